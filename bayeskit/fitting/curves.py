@@ -15,10 +15,10 @@ from bayeskit.draws import Draws
 from bayeskit.errors import InputError, refusal
 from bayeskit.fitting.calling import Caller, Columns, Named
 from bayeskit.fitting.data import Data, as_errors, as_x, columns_of
+from bayeskit.fitting.engine.pareto import smoothed
 from bayeskit.fitting.likelihood import Likelihood
-from bayeskit.fitting.noise import independent_sd
+from bayeskit.fitting.noise.independent import independent_sd
 from bayeskit.fitting.options import Options
-from bayeskit.fitting.pareto import smoothed
 from bayeskit.inputs import Array, check_choice
 
 MOST_VALUES = 20_000_000  # Held at once. With many data, fewer draws are used.

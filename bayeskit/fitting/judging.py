@@ -3,15 +3,14 @@
 import numpy as np
 
 from bayeskit.draws import Draws
-from bayeskit.fitting import verdict, wording
+from bayeskit.fitting import wording
+from bayeskit.fitting.checks import verdict
+from bayeskit.fitting.checks.influence import Influence, influence, separate
+from bayeskit.fitting.checks.residuals import THRESHOLD, Residuals, examine
 from bayeskit.fitting.curves import Curves
-from bayeskit.fitting.importance import Sample
-from bayeskit.fitting.influence import Influence, influence, separate
+from bayeskit.fitting.engine import Solution, solve
 from bayeskit.fitting.likelihood import Likelihood, ModelLikelihood
-from bayeskit.fitting.residuals import THRESHOLD, Residuals, examine
 from bayeskit.fitting.result import Fit, modes
-from bayeskit.fitting.search import Search
-from bayeskit.fitting.solving import explore_further, sampled, searched
 from bayeskit.formatting import listed
 from bayeskit.inputs import Array
 
@@ -24,16 +23,15 @@ def analyse(
     likelihood: Likelihood, curves: Curves, defaults: list[str], rng: np.random.Generator
 ) -> Fit:
     """Return the fit. `defaults` names the parameters whose priors the user did not give."""
-    search, priors = searched(likelihood, rng), likelihood.priors
-    while True:
-        sample = sampled(search, rng)
-        weighted = priors.from_z(sample.z)
-        theta = weighted[_resampled(sample.weights, rng)]
+    priors, residuals = likelihood.priors, None
+
+    def fits_badly(theta: Array) -> bool:
+        nonlocal residuals
         residuals = _residuals(likelihood, theta, curves, rng)
-        # A very bad fit may only mean that the best peak has not been found yet.
-        bad = residuals and min(residuals.p_values.values()) < THRESHOLD / 10
-        if not (bad and explore_further(search)):
-            break
+        return residuals is not None and min(residuals.p_values.values()) < THRESHOLD / 10
+
+    sample = solve(likelihood, fits_badly, rng)
+    theta, weighted = sample.draws, sample.weighted
     arrays = {name: x.reshape(SHAPE) for name, x in zip(priors.names, theta.T, strict=True)}
     doubts = [f"The computation is not sound: {sample.doubt}."] * bool(sample.doubt)
     draws = Draws(arrays, sampler="fit", sampled=priors.names, doubts=doubts)
@@ -49,7 +47,7 @@ def analyse(
         for i, (name, prior) in enumerate(priors.each.items())
     }
     fault, remarks = _judge(sample, residuals, influences, curves)
-    remarks = _solutions(draws, search) + remarks
+    remarks = _solutions(draws, sample) + remarks
     passed = (
         PASSED
         if residuals
@@ -73,12 +71,6 @@ def analyse(
     )
 
 
-def _resampled(weights: Array, rng: np.random.Generator) -> np.ndarray:
-    """Choose rows at evenly spaced steps of the summed weights, which repeats the fewest."""
-    steps = (rng.random() + np.arange(np.prod(SHAPE))) / np.prod(SHAPE)
-    return rng.permutation(np.searchsorted(np.cumsum(weights) / weights.sum(), steps * (1 - 1e-12)))
-
-
 def _residuals(
     likelihood: Likelihood, theta: Array, curves: Curves, rng: np.random.Generator
 ) -> Residuals | None:
@@ -93,7 +85,7 @@ def _residuals(
 
 
 def _judge(
-    sample: Sample, residuals: Residuals | None, priors: dict[str, Influence], curves: Curves
+    sample: Solution, residuals: Residuals | None, priors: dict[str, Influence], curves: Curves
 ) -> tuple[verdict.Fault | None, list[str]]:
     """Return the most basic fault, and remarks that are no fault."""
     if sample.doubt:
@@ -109,7 +101,7 @@ def _judge(
     return fault, remarks + [f"It needed {sample.method}."] * ("dynesty" in sample.method)
 
 
-def _solutions(draws: Draws, search: Search) -> list[str]:
+def _solutions(draws: Draws, sample: Solution) -> list[str]:
     remarks = []
     if len(found := modes(draws)) > 1:
         name = max(draws, key=lambda key: separate(draws[key].ravel()).size)
@@ -117,7 +109,7 @@ def _solutions(draws: Draws, search: Search) -> list[str]:
         remarks.append(
             f"There are separate solutions, with {name} near {listed(places)}. {ONE_MODE}"
         )
-    for key in search.labels.keys if search.labels else []:
-        order = " < ".join(search.priors.names[place] for place in key)
+    for names in sample.orders:
+        order = " < ".join(names)
         remarks.append(f"Components that can swap their labels are given with {order}.")
     return remarks

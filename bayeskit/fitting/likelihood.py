@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from bayeskit.fitting.calling import Caller, Named
-from bayeskit.fitting.noise import Gaussian
+from bayeskit.fitting.noise.independent import Gaussian
 from bayeskit.fitting.priors import Priors
 from bayeskit.inputs import Array
 

@@ -9,11 +9,11 @@ import numpy as np
 import scipy
 
 from bayeskit.errors import refusal
-from bayeskit.fitting.correlated import Correlated, Covariance
 from bayeskit.fitting.data import Data, as_errors
 from bayeskit.fitting.likelihood import ModelLikelihood
-from bayeskit.fitting.noise import Counts, Gaussian, StudentT
-from bayeskit.fitting.x_errors import XErrors
+from bayeskit.fitting.noise.correlated import Correlated, Covariance
+from bayeskit.fitting.noise.independent import Counts, Gaussian, StudentT
+from bayeskit.fitting.noise.x_errors import XErrors
 from bayeskit.inputs import Array, check_choice
 
 NOISES = ["gaussian", "student-t", "poisson", "proportional", "correlated"]

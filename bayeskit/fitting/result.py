@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike
 from bayeskit.draws import Draws
 from bayeskit.files import PathLike, write_archive
 from bayeskit.fitting import wording
+from bayeskit.fitting.checks.influence import Influence, separate
 from bayeskit.fitting.curves import Curves
-from bayeskit.fitting.influence import Influence, separate
 from bayeskit.formatting import printable
 from bayeskit.inputs import Array, by_name, check_choice, check_mass
 from bayeskit.intervals import interval

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bayeskit.fitting.checks.influence import Influence, separate
 from bayeskit.fitting.data import Data
-from bayeskit.fitting.influence import Influence, separate
 from bayeskit.fitting.options import Options
 from bayeskit.formatting import second_digit, to_place
 from bayeskit.inputs import Array

@@ -9,7 +9,7 @@ import pytest
 from scipy import integrate, special, stats
 
 import bayeskit as bk
-from bayeskit.fitting import importance
+from bayeskit.fitting.engine import importance
 from tests.fitting.cases import (
     DECAY,
     LINE,

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import bayeskit as bk
-from bayeskit.fitting import importance, solving
+from bayeskit.fitting.engine import importance, solving
 from benchmarks.calibration import calibrate
 from tests.fitting.cases import DECAY, LINE, NOISE, U, X, decay, fit_decay, line
 

@@ -10,7 +10,7 @@ import scipy
 
 from bayeskit.fitting.calling import Named
 from bayeskit.fitting.data import Data
-from bayeskit.fitting.noise import Gaussian, Predict, independent_sd, log_normal
+from bayeskit.fitting.noise.independent import Gaussian, Predict, independent_sd, log_normal
 from bayeskit.inputs import Array
 
 PIECES = (1, 8, 16, 32, 96)

@@ -5,8 +5,8 @@ import warnings
 import numpy as np
 import scipy
 
-from bayeskit.fitting.importance import Sample
-from bayeskit.fitting.search import Search
+from bayeskit.fitting.engine.importance import Sample
+from bayeskit.fitting.engine.search import Search
 
 CALLS_FOR_EACH_DRAW = 50  # Of a batch: the budget is 150,000 calls, or 50,000 if lean.
 

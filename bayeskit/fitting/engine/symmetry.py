@@ -7,7 +7,7 @@ from itertools import combinations, islice
 import numpy as np
 import scipy
 
-from bayeskit.fitting.descent import Peaks
+from bayeskit.fitting.engine.descent import Peaks
 from bayeskit.fitting.likelihood import Likelihood, ModelLikelihood
 from bayeskit.inputs import Array
 

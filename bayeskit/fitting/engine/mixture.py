@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from bayeskit.fitting.descent import Peaks
+from bayeskit.fitting.engine.descent import Peaks
 from bayeskit.inputs import Array
 
 

@@ -6,13 +6,13 @@ import numpy as np
 
 from bayeskit.errors import refusal
 from bayeskit.fitting.calling import Named
-from bayeskit.fitting.importance import Sample, sample, sample_prior
+from bayeskit.fitting.engine.importance import Sample, sample, sample_prior
+from bayeskit.fitting.engine.mixture import Mixture
+from bayeskit.fitting.engine.nested import fall_back
+from bayeskit.fitting.engine.search import Search
+from bayeskit.fitting.engine.starts import FULL, LEAN
 from bayeskit.fitting.likelihood import Likelihood
-from bayeskit.fitting.mixture import Mixture
-from bayeskit.fitting.nested import fall_back
-from bayeskit.fitting.search import Search
-from bayeskit.fitting.starts import FULL, LEAN
-from bayeskit.fitting.x_errors import XErrors
+from bayeskit.fitting.noise.x_errors import XErrors
 
 MANY_DATA = 3000
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
-from bayeskit.fitting.growth import grown
-from bayeskit.fitting.mixture import Mixture
-from bayeskit.fitting.noise import LOG_2PI
-from bayeskit.fitting.pareto import smoothed
-from bayeskit.fitting.search import Search
+from bayeskit.fitting.engine.growth import grown
+from bayeskit.fitting.engine.mixture import Mixture
+from bayeskit.fitting.engine.pareto import smoothed
+from bayeskit.fitting.engine.search import Search
+from bayeskit.fitting.noise.independent import LOG_2PI
 from bayeskit.inputs import Array
 
 MOST_REFITS = 40

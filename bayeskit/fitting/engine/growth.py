@@ -5,10 +5,10 @@ Weights cannot show a region that is never drawn from, such as the far end of a 
 
 import numpy as np
 
-from bayeskit.fitting.descent import Peaks, survey
-from bayeskit.fitting.mixture import Mixture
-from bayeskit.fitting.noise import LOG_2PI
-from bayeskit.fitting.search import Search
+from bayeskit.fitting.engine.descent import Peaks, survey
+from bayeskit.fitting.engine.mixture import Mixture
+from bayeskit.fitting.engine.search import Search
+from bayeskit.fitting.noise.independent import LOG_2PI
 from bayeskit.inputs import Array
 
 MOST_ADDED = 10

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from bayeskit.fitting.descent import Peaks, survey
+from bayeskit.fitting.engine.descent import Peaks, survey
 from bayeskit.fitting.likelihood import Likelihood
 from bayeskit.inputs import Array
 

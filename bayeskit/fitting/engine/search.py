@@ -3,10 +3,10 @@
 import numpy as np
 import scipy
 
-from bayeskit.fitting.descent import Peaks, climb, survey
+from bayeskit.fitting.engine.descent import Peaks, climb, survey
+from bayeskit.fitting.engine.starts import FULL, Effort, Starts
+from bayeskit.fitting.engine.symmetry import Labels, mark_angles
 from bayeskit.fitting.likelihood import Likelihood, ModelLikelihood
-from bayeskit.fitting.starts import FULL, Effort, Starts
-from bayeskit.fitting.symmetry import Labels, mark_angles
 from bayeskit.inputs import Array
 
 NEGLIGIBLE = 1e-6  # Of the probability: such a peak is forgotten.

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bayeskit.fitting.checks.influence import Influence
+from bayeskit.fitting.checks.residuals import Residuals
 from bayeskit.fitting.data import Data
-from bayeskit.fitting.influence import Influence
 from bayeskit.fitting.options import Options
-from bayeskit.fitting.residuals import Residuals
 from bayeskit.fitting.wording import between
 from bayeskit.formatting import listed
 

@@ -1,0 +1,1 @@
+"""How likely the data are, given what the model predicts."""
