@@ -1,25 +1,21 @@
 """The full posterior and the evidence, in one call. docs/fitting.md describes the method."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayeskit.blas import one_blas_thread
 from bayeskit.errors import refusal
 from bayeskit.fitting.calling import Caller, check_signature, takes
-from bayeskit.fitting.curves import Curves
 from bayeskit.fitting.data import as_data
-from bayeskit.fitting.judging import analyse
 from bayeskit.fitting.likelihood import Likelihood, ModelLikelihood
-from bayeskit.fitting.options import SWITCHES, as_options, noise_model, noise_priors
+from bayeskit.fitting.noise import SWITCHES, as_options, noise_class
 from bayeskit.fitting.priors import Priors
 from bayeskit.fitting.result import Fit
-from bayeskit.inputs import as_rng, check_named
+from bayeskit.fitting.steps import run
+from bayeskit.inputs import check_named
 from bayeskit.progress import progress_bar
-
-MOST_PARAMETERS = 50
 
 
 def fit(
@@ -73,30 +69,13 @@ def fit(
     check_named(priors, "priors")
     data = as_data(x, y, errors)
     options = as_options(data, noise, scatter, along, x_errors, x_was_set)
-    own = noise_priors(data, options)
-    defaults = [name for name in own if name not in priors]
-    every = Priors({**priors, **{name: own[name][0] for name in defaults}}, ordered, angles)
-    if taken := [name for name in own if takes(model, name)]:
-        raise refusal(
-            "other names for the model's parameters",
-            f"{taken}, which the noise uses",
-            "renaming them",
-        )
-    names = [name for name in [*every.names, *every.fixed] if name not in own]
-    if stray := [name for name in names if name in SWITCHES and not takes(model, name)]:
-        advice = f"{SWITCHES[stray[0]]}, or leaving that prior out"
-        raise refusal("priors only for noise that is fitted", f"one for {stray[0]}", advice)
-    check_signature(model, names, 1)
-    likelihood = ModelLikelihood(Caller(model, (data.x,), names, pool), every)
-    likelihood.noise = noise_model(likelihood, data, options)
-    likelihood.first_guess = {name: own[name][1] for name in own if name in every.names}
-    return _run(
-        Curves(model, names, every.fixed, data, options, likelihood),
-        likelihood,
-        defaults,
-        progress,
-        rng,
-    )
+    kind = noise_class(data, options)
+    own = kind.defaults(data, options)
+    defaults = {name: default.prior() for name, default in own.items() if name not in priors}
+    every = Priors({**priors, **defaults}, ordered, angles)
+    caller = Caller(model, (data.x,), _model_parameters(model, every, own), pool)
+    with progress_bar("Fitting", None, shown=progress, unit="calls") as bar:
+        return run(ModelLikelihood(kind(data, options, caller), every, bar), defaults, rng)
 
 
 def infer(
@@ -117,29 +96,19 @@ def infer(
     every = Priors(priors, ordered, angles)
     names = [*every.names, *every.fixed]
     check_signature(log_likelihood, names, 0)
-    likelihood = Likelihood(Caller(log_likelihood, (), names, pool), every)
-    return _run(
-        Curves(log_likelihood, names, every.fixed, None, None, likelihood),
-        likelihood,
-        [],
-        progress,
-        rng,
-    )
+    caller = Caller(log_likelihood, (), names, pool)
+    with progress_bar("Fitting", None, shown=progress, unit="calls") as bar:
+        return run(Likelihood(caller, every, bar), (), rng)
 
 
-def _run(
-    curves: Curves, likelihood: Likelihood, defaults: list[str], progress: bool, rng: Any
-) -> Fit:
-    priors, generator = likelihood.priors, as_rng(rng)
-    if priors.size > MOST_PARAMETERS:
-        raise refusal(f"at most {MOST_PARAMETERS} parameters", priors.size, "bk.run_nuts")
-    trial = priors.named(priors.from_z(priors.sort(generator.standard_normal((500, priors.size)))))
-    likelihood.caller.prepare(trial, None if curves.data is None else curves.data.y.size)
-    try:
-        with (
-            one_blas_thread(),
-            progress_bar("Fitting", None, shown=progress, unit="calls") as likelihood.bar,
-        ):
-            return analyse(likelihood, curves, defaults, generator)
-    finally:
-        likelihood.bar = likelihood.caller.pool = None  # A pool may be closed once we return.
+def _model_parameters(model: Any, priors: Priors, of_noise: Collection[str]) -> list[str]:
+    """Return the names that go to the model, refusing any that it shares with the noise."""
+    if taken := [name for name in of_noise if takes(model, name)]:
+        got = f"{taken}, which the noise uses"
+        raise refusal("other names for the model's parameters", got, "renaming them")
+    names = [name for name in [*priors.names, *priors.fixed] if name not in of_noise]
+    if stray := [name for name in names if name in SWITCHES and not takes(model, name)]:
+        advice = f"{SWITCHES[stray[0]]}, or leaving that prior out"
+        raise refusal("priors only for noise that is fitted", f"one for {stray[0]}", advice)
+    check_signature(model, names, 1)
+    return names

@@ -1,5 +1,6 @@
 """Compare fits to the same data, by their evidence and by how well they predict."""
 
+import math
 import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from bayeskit.fitting.result import Fit
 from bayeskit.fitting.wording import text_table
 from bayeskit.formatting import listed, plus_minus, printable
 from bayeskit.inputs import check_choice
+
+LARGEST_K = 0.7  # Above this Pareto k, importance weights cannot be trusted (Vehtari et al. 2024).
 
 
 @dataclass(frozen=True, repr=False)
@@ -75,8 +78,9 @@ def compare(fits: Mapping[str, Fit]) -> Comparison:
         name: {
             "log_evidence": fit.log_evidence,
             "log_bayes_factor": fit.log_evidence - best.log_evidence,
-            "error": float(np.hypot(fit.log_evidence_error, best.log_evidence_error))
-            * (fit is not best),
+            "error": 0.0
+            if fit is best
+            else math.hypot(fit.log_evidence_error, best.log_evidence_error),
             "probability": float(probability),
         }
         for (name, fit), probability in zip(
@@ -99,22 +103,22 @@ def compare(fits: Mapping[str, Fit]) -> Comparison:
             "loo_difference": float(np.sum(own - leader)),
             "loo_error": float(error),
         }
-        if (k > 0.7).any():
-            points = listed([f"y[{index}]" for index in np.flatnonzero(k > 0.7)])
+        if (k > LARGEST_K).any():
+            points = listed([f"y[{index}]" for index in np.flatnonzero(k > LARGEST_K)])
             notes.append(f'Leave-one-out may flatter "{name}", which leans heavily on {points}.')
     return Comparison(rows, notes)
 
 
 def _check_comparable(fits: Mapping[str, Fit]) -> None:
     def traits(fit: Fit) -> dict[str, Any]:
-        data, options = fit.curves.data, fit.curves.options
-        if data is None or options is None:
+        noise = fit.curves.noise
+        if noise is None:
             return {}
+        data, options = noise.data, noise.options
         measured = options.x_errors is not None and not options.x_was_set
         return {
             "the same y, in the same order and units": data.y.tobytes(),
-            "counts in all or none, since a probability is not a density": options.noise
-            == "poisson",
+            "counts in all or none, since a probability is not a density": noise.discrete,
             "x_errors in all or none": options.x_errors is None,
             "the same measured x, which is then part of the data": measured
             and data.columns[options.column].tobytes(),

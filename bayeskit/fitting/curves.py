@@ -6,6 +6,7 @@ These need the model, which a saved file does not hold. So saving stores the las
 import contextlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -17,14 +18,13 @@ from bayeskit.fitting.calling import Caller, Columns, Named
 from bayeskit.fitting.data import Data, as_errors, as_x, columns_of
 from bayeskit.fitting.engine.pareto import smoothed
 from bayeskit.fitting.likelihood import Likelihood
-from bayeskit.fitting.noise.independent import independent_sd
-from bayeskit.fitting.options import Options
+from bayeskit.fitting.noise import Noise, Options, noise_class
 from bayeskit.inputs import Array, check_choice
 
 MOST_VALUES = 20_000_000  # Held at once. With many data, fewer draws are used.
 
 
-@dataclass
+@dataclass(frozen=True)
 class Curves:
     """`stored` holds the model's first draw at the data, and whatever has been worked out."""
 
@@ -33,14 +33,33 @@ class Curves:
     fixed: Mapping[str, float]
     data: Data | None  # None for `infer`.
     options: Options | None
-    likelihood: Likelihood | None
     stored: dict[str, Array] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, likelihood: Likelihood, first: Array) -> Self:
+        """Keep what is needed of a fit whose first draw is `first`, shaped (1, parameter)."""
+        caller, priors, noise = likelihood.caller, likelihood.priors, likelihood.noise
+        data, options = (noise.data, noise.options) if noise else (None, None)
+        stored = {"first": caller(priors.named(first))[0]}
+        return cls(caller.function, caller.names, priors.fixed, data, options, stored)
+
+    @cached_property
+    def caller(self) -> Caller:
+        """The function at the data, with no pool: that may have been closed since the fit."""
+        return Caller(self.model, () if self.data is None else (self.data.x,), self.arguments)
+
+    @cached_property
+    def noise(self) -> Noise | None:
+        """The noise model, or None for `infer`."""
+        if self.data is None or self.options is None:
+            return None
+        return noise_class(self.data, self.options)(self.data, self.options, self.caller)
 
     def at(
         self, x: Any, draws: Draws, *, noise: bool = False, errors: Any = None, most: int = 4000
     ) -> Array:
         """Return the model, or new measurements, at x: shaped (draw, point)."""
-        if self.data is None or self.options is None:
+        if self.data is None or self.noise is None:
             raise refusal(
                 "a fit with a model", "one from bk.infer", "fit.draws.derive for predictions"
             )
@@ -60,37 +79,30 @@ class Curves:
         if not noise:
             return curves
         rng, stated = np.random.default_rng(0), self.data.sd
-        if self.options.noise == "poisson":
-            shape = 1 / (named.get("scatter", 0) ** 2 + 1e-12)
-            return rng.poisson(curves * rng.gamma(shape, 1 / shape, curves.shape)).astype(float)
         if errors is not None:
             stated = as_errors(errors, caller.width, "errors")
         elif stated is not None and x is not self.data.x:
             if np.ptp(stated):
                 raise refusal("the errors of the new measurements", "none", "errors=")
             stated = stated[:1]
-        unit = rng.standard_t(named.get("noise_dof", 1e9), curves.shape)
-        shared = named.get("correlated_sd", 0) * rng.standard_normal(curves.shape)
-        return curves + independent_sd(stated, curves, named) * unit + shared
+        return self.noise.simulate(curves, stated, named, rng)
 
     def picture(self, draws: Draws, along: str | None) -> tuple[Any, ...]:
         """Return the axis's name, then the arguments of `plot_fit`."""
-        if self.data is None or self.options is None:
+        if self.data is None or self.noise is None:
             raise refusal("a fit with data to plot", "one from bk.infer", "bk.corner(fit.draws)")
-        data = self.data
+        data, options = self.data, self.noise.options
         axes = data.columns or {"Point": np.arange(float(data.y.size))}
-        along = along or self.options.column or next(iter(axes))
+        along = along or options.column or next(iter(axes))
         check_choice(along, "column of x", axes)
         if "band" not in self.stored:
-            self.stored |= self._bands(draws, data)
+            self.stored.update(self._bands(draws, data))
         band, medians = (
             self.stored["band"],
             {k: np.median(x) for k, x in draws.items()} | dict(self.fixed),
         )
-        sd = independent_sd(data.sd, band[1], medians)[0]
-        if self.options.noise == "poisson":
-            sd = np.hypot(np.sqrt(np.abs(band[1])), medians.get("scatter", 0) * band[1])
-        x_errors = self.options.x_errors if along == self.options.column else None
+        sd = self.noise.sd(band[1], data.sd, medians)[0]
+        x_errors = options.x_errors if along == options.column else None
         return (
             along,
             axes[along],
@@ -104,20 +116,15 @@ class Curves:
 
     def left_out(self, draws: Draws) -> Array | None:
         """Return each datum's log-density given the others, and its Pareto k: (2, datum)."""
-        if (
-            "left_out" not in self.stored
-            and self.likelihood
-            and (self.data or self.likelihood.caller.width > 1)
-        ):
+        width = self.stored["first"].size
+        if "left_out" not in self.stored and (self.data or width > 1):
             self._check_model(draws)
-            likelihood, width = self.likelihood, self.likelihood.caller.width
-            count = min(4000 if likelihood.caller.at_once else 1000, max(MOST_VALUES // width, 100))
-            theta = np.column_stack(
-                [self._named(draws, count)[name] for name in likelihood.priors.names]
-            )
-            terms = likelihood.in_chunks(
-                lambda rows: likelihood.left_out(likelihood.priors.named(rows)), theta
-            ).T
+            count = min(4000 if self.caller.at_once else 1000, max(MOST_VALUES // width, 100))
+            named = self._named(draws, count)
+            if self.noise:
+                self.noise.refine(self._named(draws, 6))
+            with np.errstate(all="ignore"):
+                terms = (self.noise.left_out(named) if self.noise else self.caller(named)).T
             self.stored["left_out"] = np.hstack(
                 [_psis(part) for part in np.array_split(terms, 1 + width // 200)]
             )
@@ -162,22 +169,16 @@ class Curves:
             x = parts.get(None, Columns(parts))
             data = Data(x, columns_of(x, arrays["y"].size), arrays["y"], arrays.get("errors"))
             options = Options(**header["options"] | {"x_errors": arrays.get("x_errors")})
-        return cls(model, header["arguments"], header["fixed"], data, options, None, stored)
-
-    def first_draw(self, draws: Draws) -> Array:
-        """Return what the function gives for the first draw."""
-        caller = Caller(self.model, () if self.data is None else (self.data.x,), self.arguments)
-        caller.width = (
-            self.likelihood.caller.width if self.likelihood else self.stored["first"].size
-        )
-        return caller(self._named(draws, 1))[0]
+        return cls(model, header["arguments"], header["fixed"], data, options, stored)
 
     def _check_model(self, draws: Draws) -> None:
         if self.model is None:
             raise refusal(
                 "the model", "a saved fit, which holds no code", "bk.load(path, model=model)"
             )
-        if not np.allclose(self.first_draw(draws), self.stored["first"], rtol=1e-6, atol=0):
+        first = self.stored["first"]
+        self.caller.prepare(self._named(draws, 16), first.size)
+        if not np.allclose(self.caller(self._named(draws, 1))[0], first, rtol=1e-6, atol=0):
             got = "one that now gives other numbers"
             raise refusal(
                 "the model that was fitted",

@@ -23,13 +23,26 @@ class Data:
     errors: Array | None  # One for each point, or a covariance matrix.
 
     @property
+    def has_covariance(self) -> bool:
+        """Whether the errors are a matrix."""
+        return self.errors is not None and self.errors.ndim == 2
+
+    @property
     def sd(self) -> Array | None:
         """Each point's stated error."""
-        return (
-            self.errors
-            if self.errors is None or self.errors.ndim == 1
-            else np.sqrt(np.diag(self.errors))
-        )
+        if self.errors is None or self.errors.ndim == 1:
+            return self.errors
+        return np.sqrt(np.diag(self.errors))
+
+    @property
+    def spread(self) -> float:
+        """How much y varies, or failing that its size."""
+        return float(self.y.std() or np.abs(self.y).max() or 1)
+
+    @property
+    def most_noise(self) -> float:
+        """The largest noise that y or its errors suggest."""
+        return self.spread if self.sd is None else max(self.spread, float(self.sd.max()))
 
     def column(self, name: str | None, setting: str) -> str:
         """Return the column that a setting means, which need not be named if there is only one."""

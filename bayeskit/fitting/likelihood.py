@@ -1,13 +1,12 @@
 """A log-likelihood with its slope and curvature: of a model and its noise, or a user's own."""
 
-import copy
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from bayeskit.fitting.calling import Caller, Named
-from bayeskit.fitting.noise.independent import Gaussian
+from bayeskit.fitting.noise import Noise
 from bayeskit.fitting.priors import Priors
 from bayeskit.inputs import Array
 
@@ -17,19 +16,16 @@ CHUNK = 2**15  # Values worked on at once: few enough to stay in the CPU's cache
 class Likelihood:
     """A user's function that returns the log-likelihood, or its terms."""
 
-    def __init__(self, caller: Caller, priors: Priors) -> None:
-        self.caller, self.priors = caller, priors
-        self.first_guess: dict[str, float] = {}  # Of the noise's parameters, for the search.
-        self.bar: Any = None
+    noise: Noise | None = None
+    first_guess: Mapping[str, float] = {}  # Of the noise's parameters, for the search.
+
+    def __init__(self, caller: Caller, priors: Priors, bar: Any = None) -> None:
+        self.caller, self.priors, self.bar = caller, priors, bar
 
     def __call__(self, theta: Array) -> Array:
         """Return the log-likelihood of each row, with -inf where it is undefined."""
         values = self.in_chunks(lambda rows: self._total(self.priors.named(rows)), theta)
         return np.where(values < np.inf, values, -np.inf)
-
-    def left_out(self, named: Named) -> Array:
-        """Return the log-density of each datum, given the parameters and the other data."""
-        return self.caller(named)
 
     def local(self, z: Array, steps: Array) -> tuple[Array, Array, Array]:
         """Return the value, gradient and curvature at each z, by differences over `steps`."""
@@ -69,23 +65,16 @@ class Likelihood:
 class ModelLikelihood(Likelihood):
     """A model's predictions and a noise model, whose curvature needs only first differences."""
 
-    noise: Gaussian
+    noise: Noise
 
-    def predict(self, named: Named, shift: Any = None, column: str = "") -> Array:
-        """Return the predictions, perhaps with `shift` added to a column of x."""
-        if shift is None:
-            return self.caller(named)
-        moved, (x,) = copy.copy(self.caller), self.caller.given
-        if isinstance(x, np.ndarray) and not x.dtype.names:
-            x = x + shift
-        else:
-            x = x.copy()
-            x[column] = x[column] + shift
-        moved.given = (x,)
-        return moved(named)
-
-    def left_out(self, named: Named) -> Array:
-        return self.noise.left_out(named)
+    def __init__(self, noise: Noise, priors: Priors, bar: Any = None) -> None:
+        super().__init__(noise.model, priors, bar)
+        self.noise = noise
+        self.first_guess = {
+            name: default.first_guess
+            for name, default in noise.defaults(noise.data, noise.options).items()
+            if name in priors.names
+        }
 
     def local(self, z: Array, steps: Array) -> tuple[Array, Array, Array]:
         size = z.shape[1]

@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike
 from bayeskit.draws import Draws
 from bayeskit.files import PathLike, write_archive
 from bayeskit.fitting import wording
-from bayeskit.fitting.checks.influence import Influence, separate
+from bayeskit.fitting.checks.influence import Influence
+from bayeskit.fitting.checks.modes import modes
 from bayeskit.fitting.curves import Curves
 from bayeskit.formatting import printable
 from bayeskit.inputs import Array, by_name, check_choice, check_mass
@@ -82,7 +83,7 @@ class Fit:
 
     def modes(self) -> list[tuple[float, dict[str, float]]]:
         """Return each separate solution's probability and medians, the most probable first."""
-        return modes(self.draws.select(*self.priors))
+        return modes(self.draws.select(*self.priors).pooled())
 
     def upper_limit(self, name: str, mass: float = 0.95) -> float:
         """Return the value below which a quantity lies with probability `mass`."""
@@ -131,11 +132,10 @@ class Fit:
     ) -> str:
         """Return a paragraph for a paper. Anything doubtful opens it."""
         labels, units = self._named(labels, "labels"), self._named(units, "units")
-        data, options = self.curves.data, self.curves.options
         opening = f"We used the log-likelihood {self.equation}."
-        if data is not None and options is not None:
-            opening = f"We fitted {data.y.size} points with y = {self.equation}. "
-            opening += wording.assumptions(data, options)
+        if noise := self.curves.noise:
+            opening = f"We fitted {noise.data.y.size} points with y = {self.equation}. "
+            opening += noise.description()
         priors = "; ".join(
             f"{labels.get(name, name)}, {each.prior}" for name, each in self.priors.items()
         )
@@ -144,7 +144,7 @@ class Fit:
         )
         sentences = [
             opening,
-            f"The priors were: {priors}." + f" We fixed {fixed}." * bool(fixed),
+            f"The priors were: {priors}." + (f" We fixed {fixed}." if fixed else ""),
             f"The posterior was computed by {self.method}, which gave {self._evidence()}.",
             wording.results(self._estimates(), labels, units),
         ]
@@ -206,18 +206,3 @@ class Fit:
         for name in (given := by_name(given, setting)):
             check_choice(name, f"name in {setting}", [*self.draws.scalars(), *self.fixed])
         return given
-
-
-def modes(draws: Draws) -> list[tuple[float, dict[str, float]]]:
-    """Divide the draws along whichever parameter separates them most."""
-    pooled = draws.pooled()
-    cuts, values = max(((separate(x), x) for x in pooled.values()), key=lambda pair: pair[0].size)
-    groups = np.searchsorted(cuts, values)
-    found = [
-        (
-            float(np.mean(groups == k)),
-            {name: float(np.median(x[groups == k])) for name, x in pooled.items()},
-        )
-        for k in range(cuts.size + 1)
-    ]
-    return sorted(found, key=lambda pair: -pair[0])

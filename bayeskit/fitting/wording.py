@@ -10,21 +10,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bayeskit.fitting.checks.influence import Influence, separate
-from bayeskit.fitting.data import Data
-from bayeskit.fitting.options import Options
+from bayeskit.fitting.checks.influence import Influence
+from bayeskit.fitting.checks.modes import separate
 from bayeskit.formatting import second_digit, to_place
 from bayeskit.inputs import Array
 
 LIMIT = "95% upper limit"
 HEADINGS = ["", "Median (68%)", "90% interval", "Note"]
-NOISE_WORDS = {
-    "gaussian": "independent and Gaussian",
-    "student-t": "independent, with a Student-t distribution",
-    "poisson": "that of Poisson counts",
-    "proportional": "independent and Gaussian, with a part proportional to the signal",
-    "correlated": "Gaussian, with an independent part and an exponentially correlated one",
-}
+SYMMETRIC = 0.125  # Errors that differ by less than this share of their sum are given as one.
 TEX = {c: "\\" + c for c in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "^": r"\^{}",
@@ -78,12 +71,17 @@ def estimate(draws: Array, prior: Influence | None) -> Estimate:
         return Estimate(LIMIT, power, *texts)
     low, below, median, above, high = np.quantile(draws, [0.05, 0.1587, 0.5, 0.8413, 0.95])
     down, up = median - below, above - median
-    if abs(up - down) < 0.125 * (up + down):
+    if abs(up - down) < SYMMETRIC * (up + down):
         down = up = (up + down) / 2
     place = second_digit(min(down, up) or high - low or abs(median) * 1e-6 or 1)
     texts, power = _plain_hundreds(*to_place([high, low, median, down, up], place))
-    notes = ["separate solutions"] * bool(separate(draws.ravel()).size)
-    notes += ["set by its prior"] * prior.set_by_prior + ["an angle"] * prior.angle if prior else []
+    notes = []
+    if separate(draws.ravel()).size:
+        notes.append("separate solutions")
+    if prior and prior.set_by_prior:
+        notes.append("set by its prior")
+    if prior and prior.angle:
+        notes.append("an angle")
     return Estimate(", ".join(notes), power, *texts)
 
 
@@ -154,7 +152,8 @@ def latex_table(
         prior = re.sub(
             r"(-?[\d.]+)e([-+]\d+)", lambda m: rf"${m[1]} \times 10^{{{int(m[2])}}}$", prior
         ).replace("±", r"$\pm$")
-        cells[1] += " (separate solutions)" * ("separate" in each.note)
+        if "separate" in each.note:
+            cells[1] += " (separate solutions)"
         lines.append(" & ".join([label, *cells, prior]) + r" \\")
     heading = r"Parameter & Median (68\%) & 90\% interval & Prior \\"
     return "\n".join(
@@ -186,21 +185,6 @@ def results(
             f"{labels.get(name, name)} {'' if each.limit else '= '}{each.value}{unit} ({detail})"
         )
     return f"The results, as posterior medians with 68% errors, are {'; '.join(parts)}."
-
-
-def assumptions(data: Data, options: Options) -> str:
-    """Return the sentence that says what was assumed about the noise."""
-    matrix = data.errors is not None and data.errors.ndim == 2
-    text = f"We took the noise to be {'Gaussian' if matrix else NOISE_WORDS[options.noise]}"
-    if data.errors is not None:
-        text += ", using the stated " + ("covariance" if matrix else "errors")
-    elif options.noise != "poisson":
-        text += ", and fitted its size"
-    text += ", with a fitted intrinsic scatter" * options.scatter
-    if options.x_errors is not None:
-        origin = "about the values set" if options.x_was_set else "from a Gaussian population"
-        text += f". The true values of {options.column}, drawn {origin}, were integrated out"
-    return text + "."
 
 
 def equation(function: Any) -> str:

@@ -1,16 +1,31 @@
-"""What the priors contributed to each result, and whether it has several solutions."""
+"""What the priors contributed to each result."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from bayeskit.fitting.priors import Prior
+from bayeskit.fitting.checks.modes import separate
+from bayeskit.fitting.engine import Solution
+from bayeskit.fitting.priors import Prior, Priors
 from bayeskit.inputs import Array
 
+# In z, the prior is a unit Gaussian.
+UNMOVED = 0.75  # A posterior wider than this in z, and centred within it, is much like the prior.
+NARROWED = 0.6  # One narrower than this has been shaped by the data.
+FAR_TAIL = 3.5  # The prior puts 1 part in 4,000 beyond this z.
+LARGEST_Z = 40  # Stands for the infinite z of a draw on a bound.
+SLICES = np.linspace(0.02, 0.98, 49)  # Each holds 2% of the draws.
+ROOM_AT_BOUND = 7  # In dense slices. The last 2% take up less if the posterior reaches a bound.
+PRESSED = 1.1  # Mean / sd is 1.32 for half a Gaussian, and this for one centred two sd outside.
+TRAILING = 3  # E-folds. A size that spreads over more, down to its bound, may as well be zero.
 LEVELS = np.array([0.05, 0.5, 0.95])
+NOTABLE_SHIFT = 0.15  # Of the 90% interval's width, which is half a Gaussian's sd.
+MOST_WEIGHTED = 20_000  # Enough draws to measure such a shift.
+LOG_RANGE = 1e-3  # A log-uniform prior needs a lower end: this much of the median.
 
 
-@dataclass
+@dataclass(frozen=True)
 class Influence:
     """What is to be said of one parameter's prior. It is stored with a fit, as plain values."""
 
@@ -25,45 +40,66 @@ class Influence:
     other_interval: list[float] = field(default_factory=list)
 
 
-def influence(
-    prior: Prior, draws: Array, weighted: Array, weights: Array, *, default: bool
+def influences(
+    priors: Priors, solution: Solution, defaults: Collection[str]
+) -> dict[str, Influence]:
+    """Judge each free parameter's prior. `defaults` names those that the user did not give."""
+    useful = np.flatnonzero(solution.weights > 0)[-MOST_WEIGHTED:]
+    weighted, weights = solution.weighted[useful], solution.weights[useful]
+    return {
+        name: _influence(prior, solution.draws[:, i], weighted[:, i], weights, name in defaults)
+        for i, (name, prior) in enumerate(priors.each.items())
+    }
+
+
+def _influence(
+    prior: Prior, draws: Array, weighted: Array, weights: Array, default: bool
 ) -> Influence:
     """Judge a prior from equally weighted `draws`, and from a larger `weighted` sample."""
-    found = Influence(str(prior), default, prior.is_angle)
-    z = prior.to_z(draws[:: 1 if prior.family in ("norm", "uniform") else 2]).clip(-40, 40)
-    found.set_by_prior = bool(z.std() > 0.75 and abs(z.mean()) < 0.75 and not separate(z).size)
-    if prior.is_angle or found.set_by_prior:
-        return found
-    flat = np.log(draws) if prior.family == "loguniform" else draws
-    quantiles = np.quantile(flat, np.linspace(0.02, 0.98, 49))
+    some = draws if prior.family in ("norm", "uniform") else draws[::2]  # SciPy's cdf is slow.
+    z = prior.to_z(some).clip(-LARGEST_Z, LARGEST_Z)
+    set_by_prior = bool(z.std() > UNMOVED and abs(z.mean()) < UNMOVED and not separate(z).size)
+    if prior.is_angle or set_by_prior:
+        return Influence(str(prior), default, prior.is_angle, set_by_prior)
+    limit, edge, strained = _at_bounds(prior, draws, z)
+    other_prior, log_ratio = _another_kind(prior, weighted)
+    return Influence(
+        str(prior),
+        default,
+        limit=limit,
+        edge=edge,
+        strained=strained,
+        other_prior=other_prior,
+        other_interval=_moved_interval(weighted, weights, log_ratio),
+    )
+
+
+def _at_bounds(prior: Prior, draws: Array, z: Array) -> tuple[bool, float | None, bool]:
+    """Return the `limit`, `edge` and `strained` of an `Influence`."""
+    limit, edge, strained = False, None, False
+    logarithmic = prior.family == "loguniform"
+    flat = np.log(draws) if logarithmic else draws
+    quantiles = np.quantile(flat, SLICES)
+    dense_slice = np.quantile(np.diff(quantiles), 0.1)
     for bound, sign, nearest in [(prior.low, -1, quantiles[0]), (prior.high, 1, quantiles[-1])]:
         if np.isinf(bound):
-            found.strained |= bool(sign * z.mean() > 3.5)
+            strained |= bool(sign * z.mean() > FAR_TAIL)
             continue
-        edge = np.log(bound) if prior.family == "loguniform" else bound
-        # The last 2% of the draws take up little more room than any other 2%.
-        if abs(nearest - edge) < 7 * np.quantile(np.diff(quantiles), 0.1):
-            vanishes = sign < 0 and prior.family == "loguniform" and np.ptp(quantiles) > 3
-            found.limit |= bool((bound == 0 and sign < 0) or vanishes)
-            if not found.limit:
-                found.edge = bound
-                # Mean / sd is 1.32 for half a Gaussian, and 1.1 for one centred two sd outside.
-                natural = bound == 0 or (
-                    abs(bound) == 1 and prior.low in (-1, 0) and prior.high == 1
-                )
-                found.strained |= bool(
-                    abs(flat.mean() - edge) < 1.1 * flat.std() and not natural and z.std() < 0.6
-                )
-    found.other_prior, log_ratio = _another_kind(prior, weighted)
-    ratio = np.exp(log_ratio - log_ratio[weights > 0].max())
-    order = np.argsort(weighted)
-    before, after = (
-        np.interp(LEVELS, np.cumsum(w[order]) / w.sum(), weighted[order])
-        for w in (weights, weights * ratio)
-    )
-    if np.abs(after - before).max() > 0.15 * np.ptp(before):
-        found.other_interval = after[::2].tolist()
-    return found
+        end = np.log(bound) if logarithmic else bound
+        if abs(nearest - end) >= ROOM_AT_BOUND * dense_slice:
+            continue
+        if sign < 0 and (bound == 0 or (logarithmic and np.ptp(quantiles) > TRAILING)):
+            limit = True
+        if not limit:
+            edge = bound
+            pressed = abs(flat.mean() - end) < PRESSED * flat.std() and z.std() < NARROWED
+            strained |= bool(pressed and not _is_natural(bound, prior))
+    return limit, edge, strained
+
+
+def _is_natural(bound: float, prior: Prior) -> bool:
+    """Say whether a bound is zero, or that of a fraction or a cosine, which cannot be moved."""
+    return bound == 0 or (prior.low in (-1, 0) and prior.high == 1)
 
 
 def _another_kind(prior: Prior, theta: Array) -> tuple[str, Array]:
@@ -71,22 +107,20 @@ def _another_kind(prior: Prior, theta: Array) -> tuple[str, Array]:
     if prior.family == "loguniform":
         return "a uniform prior", np.log(theta)
     if prior.family == "uniform" and prior.low >= 0:
-        return "a log-uniform prior", -np.log(
-            np.maximum(theta, prior.low or 1e-3 * np.median(theta))
-        )
-    if prior.family == "uniform":
+        lowest = prior.low or LOG_RANGE * np.median(theta)
+        return "a log-uniform prior", -np.log(np.maximum(theta, lowest))
+    if prior.family == "uniform":  # The Gaussian has the same variance, width² / 12.
         return "a Gaussian prior", -6 * ((theta - prior.median) / (prior.high - prior.low)) ** 2
-    return "a prior twice as wide", 3 / 8 * prior.to_z(theta).clip(-40, 40) ** 2
+    z = prior.to_z(theta).clip(-LARGEST_Z, LARGEST_Z)
+    return "a prior twice as wide", (z**2 - (z / 2) ** 2) / 2
 
 
-def separate(draws: Array) -> Array:
-    """Return the values that divide one quantity's draws into well separated groups."""
-    edges = np.sort(draws)[:: max(len(draws) // 200, 1)]
-    room = np.diff(edges)  # The inverse of the density.
-    dense = np.maximum(room[1:], room[:-1])  # Two in a row, so that noise makes no peak.
-    left = np.r_[np.inf, np.inf, np.minimum.accumulate(dense)[:-1]]
-    right = np.r_[np.minimum.accumulate(dense[::-1])[::-1][1:], np.inf, np.inf]
-    (valleys,) = np.nonzero(room > 15 * np.maximum(left, right))
-    runs = np.split(valleys, np.flatnonzero(np.diff(valleys) > 2) + 1) if valleys.size else []
-    deepest = np.array([run[room[run].argmax()] for run in runs], int)
-    return (edges[deepest] + edges[deepest + 1]) / 2
+def _moved_interval(theta: Array, weights: Array, log_ratio: Array) -> list[float]:
+    """Return the 90% interval under another prior, or nothing if it is much the same."""
+    order = np.argsort(theta)
+    before, after = (
+        np.interp(LEVELS, np.cumsum(each[order]) / each.sum(), theta[order])
+        for each in (weights, weights * np.exp(log_ratio - log_ratio.max()))
+    )
+    moved = np.abs(after - before).max() > NOTABLE_SHIFT * np.ptp(before)
+    return after[::2].tolist() if moved else []

@@ -12,7 +12,6 @@ from bayeskit.fitting.engine.nested import fall_back
 from bayeskit.fitting.engine.search import Search
 from bayeskit.fitting.engine.starts import FULL, LEAN
 from bayeskit.fitting.likelihood import Likelihood
-from bayeskit.fitting.noise.x_errors import XErrors
 
 MANY_DATA = 3000
 
@@ -33,8 +32,8 @@ def searched(likelihood: Likelihood, rng: np.random.Generator) -> Search:
 
 def sampled(search: Search, rng: np.random.Generator) -> Sample:
     """Return draws from the posterior that `search` found."""
-    noise = getattr(search.likelihood, "noise", None)
-    doubt = noise.refine(_near_peaks(search)) if isinstance(noise, XErrors) else ""
+    noise = search.likelihood.noise
+    doubt = noise.refine(_near_peaks(search)) if noise and noise.approximate else ""
     if search.broad:
         if plain := sample_prior(search, rng):
             return replace(plain, doubt=doubt)

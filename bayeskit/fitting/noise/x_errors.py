@@ -5,33 +5,66 @@ however small the errors in y. One piece is exact for a model that is linear in 
 search for any model.
 """
 
+import copy
+from functools import partial
+
 import numpy as np
 import scipy
 
-from bayeskit.fitting.calling import Named
+from bayeskit.fitting.calling import Caller, Named
 from bayeskit.fitting.data import Data
-from bayeskit.fitting.noise.independent import Gaussian, Predict, independent_sd, log_normal
+from bayeskit.fitting.noise.base import WIDEST, Default, Options, log_uniform
+from bayeskit.fitting.noise.independent import Gaussian, log_normal
 from bayeskit.inputs import Array
 
 PIECES = (1, 8, 16, 32, 96)
 REACH = 4  # The pieces span this many errors each way, and the outermost go on for ever.
+CLOSE_ENOUGH = 0.02  # In the log-likelihood, and so in ln Z, whose own error is about as large.
+DISTORTING = 0.3  # An error in the log-likelihood that varies this much reshapes the posterior.
+NODES = np.linspace(-6, 6, 241)  # In errors of x, for tails as far out as a test can use.
+MEAN_RANGE = 3  # The prior's sd for the population's mean, in widths of the x that were seen.
+NARROWEST = 30  # A population this many times narrower than those x is as good as one value.
 
 
 class XErrors(Gaussian):
-    """With the parameters `x_mean` and `x_sd`, the true values come from that population."""
+    """Unless x was set, its true values come from a population with `x_mean` and `x_sd`."""
 
-    def __init__(self, data: Data, predict: Predict, x: Array, x_errors: Array) -> None:
-        super().__init__(data, predict)
-        self.x, self.x_errors, self.pieces = x, x_errors, 1
+    remedies = {}
+    approximate = True
+
+    def __init__(self, data: Data, options: Options, model: Caller) -> None:
+        super().__init__(data, options, model)
+        self.x, self.x_errors = data.columns[options.column], np.asarray(options.x_errors)
+        self.pieces = 1
+
+    @classmethod
+    def defaults(cls, data: Data, options: Options) -> dict[str, Default]:
+        found = super().defaults(data, options)
+        if not options.x_was_set:
+            x = data.columns[options.column]
+            width = float(np.hypot(x.std(), np.median(np.asarray(options.x_errors))))
+            mean = partial(scipy.stats.norm, x.mean(), MEAN_RANGE * width)
+            found["x_mean"] = Default(mean, x.mean())
+            found["x_sd"] = log_uniform(width / NARROWEST, WIDEST * width, guess=width)
+        return found
+
+    @property
+    def as_stated(self) -> bool:
+        return self.data.errors is not None and not self.options.scatter
+
+    def description(self) -> str:
+        origin = "about the values set" if self.options.x_was_set else "from a Gaussian population"
+        of_x = f"The true values of {self.options.column}, drawn {origin}, were integrated out."
+        return f"{super().description()} {of_x}"
 
     def residuals(self, named: Named) -> tuple[Array, Array]:
         """Return y's residuals under one straight piece, and then x's from the population."""
-        low, middle, high = (self.predict(named, step * self.x_errors) for step in (-1, 0, 1))
+        low, middle, high = (self._shifted(named, step) for step in (-1, 0, 1))
         slope = np.nan_to_num((high - low) / 2, nan=0, posinf=0, neginf=0)
         offset, variance = self._true_x(named)
         residual = self.data.y - middle - slope * offset
-        scale = np.sqrt(independent_sd(self.errors, middle, named) ** 2 + slope**2 * variance)
-        if "x_mean" not in named:
+        scale = np.sqrt(self.sd(middle, self.errors, named) ** 2 + slope**2 * variance)
+        if self.options.x_was_set:
             return residual, scale
         of_x = [np.broadcast_to(part, residual.shape) for part in self._population(named)]
         return np.hstack([residual, of_x[0]]), np.hstack([scale, of_x[1]])
@@ -44,9 +77,11 @@ class XErrors(Gaussian):
                 values[self.pieces] = self.log_likelihood(named)
             for self.pieces in PIECES[:-1]:
                 change = np.nan_to_num(values[self.pieces] - values[PIECES[-1]], nan=0)
-                if np.abs(change).max() < 0.02:
+                if np.abs(change).max() < CLOSE_ENOUGH:
                     return ""
-        return "the model bends too sharply within the errors of x" * bool(np.ptp(change) > 0.3)
+        if np.ptp(change) > DISTORTING:
+            return "the model bends too sharply within the errors of x"
+        return ""
 
     def log_likelihood(self, named: Named) -> Array:
         return self.left_out(named).sum(axis=1)
@@ -55,7 +90,7 @@ class XErrors(Gaussian):
         if self.pieces == 1:
             terms = log_normal(*self.residuals(named))
             return terms.reshape(len(terms), -1, self.x.size).sum(axis=1)
-        own = log_normal(*self._population(named)) if "x_mean" in named else 0
+        own = 0 if self.options.x_was_set else log_normal(*self._population(named))
         return self._integrated(named) + own
 
     def scores(self, named: Named, rng: np.random.Generator) -> Array:
@@ -64,15 +99,27 @@ class XErrors(Gaussian):
             return super().scores(named, rng)[:, : self.x.size]
         offset, variance = self._true_x(named)
         below, above = np.zeros((2, 1, 1))
-        for node in np.linspace(-6, 6, 241):
+        for node in NODES:
             weight = np.exp(-0.5 * (node - offset) ** 2 / variance)
-            curve = self.predict(named, node * self.x_errors)
-            unit = (self.data.y - curve) / independent_sd(self.errors, curve, named)
+            curve = self._shifted(named, node)
+            unit = (self.data.y - curve) / self.sd(curve, self.errors, named)
             below = below + weight * np.nan_to_num(scipy.special.ndtr(unit))
             above = above + weight * np.nan_to_num(scipy.special.ndtr(-unit))
         # Each tail is summed by itself, since 1 - below would lose it.
         tail = scipy.special.ndtri((np.minimum(below, above) / (below + above)).clip(1e-15))
         return np.where(below < above, tail, -tail)
+
+    def _shifted(self, named: Named, steps: float) -> Array:
+        """Return the predictions with each x moved by `steps` of its error."""
+        x, shift = self.data.x, steps * self.x_errors
+        if isinstance(x, np.ndarray) and not x.dtype.names:
+            x = x + shift
+        else:
+            x = x.copy()
+            x[self.options.column] = x[self.options.column] + shift
+        moved = copy.copy(self.model)
+        moved.given = (x,)
+        return moved(named)
 
     def _population(self, named: Named) -> tuple[Array, Array]:
         return np.atleast_2d(self.x - named["x_mean"]), np.atleast_2d(
@@ -81,14 +128,14 @@ class XErrors(Gaussian):
 
     def _true_x(self, named: Named) -> tuple[Array, Array]:
         """Return the mean and variance of (true x - stated x) / error, before y is seen."""
-        if "x_mean" not in named:
+        if self.options.x_was_set:
             return np.zeros(1), np.ones(1)
         shrinkage = self.x_errors**2 / (self.x_errors**2 + named["x_sd"] ** 2)
         return shrinkage * (named["x_mean"] - self.x) / self.x_errors, 1 - shrinkage
 
     def _curve(self, named: Named) -> tuple[Array, Array]:
         nodes = np.linspace(-REACH, REACH, self.pieces + 1)
-        curve = np.array([self.predict(named, node * self.x_errors) for node in nodes])
+        curve = np.array([self._shifted(named, node) for node in nodes])
         # A chord lies to one side of its arc. This shift makes it right on average.
         curve[1:-1] -= np.nan_to_num(np.diff(curve, 2, axis=0), nan=0, posinf=0, neginf=0) / 12
         return nodes, curve
@@ -97,7 +144,7 @@ class XErrors(Gaussian):
         """Return the log-density of each y."""
         offset, variance = self._true_x(named)
         nodes, curve = self._curve(named)
-        noise = independent_sd(self.errors, curve[0], named) ** 2
+        noise = self.sd(curve[0], self.errors, named) ** 2
         edges, density = np.r_[-np.inf, nodes[1:-1], np.inf], np.zeros(1)
         for piece in range(self.pieces):
             slope = (curve[piece + 1] - curve[piece]) / (nodes[1] - nodes[0])

@@ -1,0 +1,102 @@
+"""Say what is wrong with the residuals, and choose the one change to try next."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bayeskit.fitting.checks.residuals import Residuals
+from bayeskit.fitting.noise import Noise
+
+FINDINGS = {
+    "pattern": "the residuals follow a pattern{along}",
+    "scatter": "the data scatter {rms:.2g} times as much as the noise allows",
+    "outlier": "y[{worst}] = {y:g} lies too far out",
+    "uneven": "the noise {trend} as the signal grows",
+}
+USUAL_SIZE = 1.3  # If most residuals are within this factor of the noise, only a few are wild.
+TOO_GOOD = 0.995  # The p-value of residuals so small that the errors are probably overstated.
+NOTABLE_GROWTH = 1.15  # Of an interval. Less would hardly change its two printed digits.
+
+
+class Fault(NamedTuple):
+    """What is wrong, and what to try."""
+
+    finding: str
+    advice: str
+
+
+def misfit(found: Residuals, noise: Noise) -> Fault | None:
+    """Return what is wrong with the residuals, if anything."""
+    failed = [name for name in noise.tests if name in found.failed]
+    if not failed:
+        return None
+    details = {
+        "along": f" along {found.pattern_along}" if len(noise.data.columns) > 1 else "",
+        "trend": "grows" if found.growth > 0 else "shrinks",
+        "y": noise.data.y[found.worst],
+        **found._asdict(),
+    }
+    finding = "; ".join(FINDINGS[name].format(**details) for name in failed)
+    remedy = _for_pattern if "pattern" in failed else _for_sizes
+    return Fault(f"The model does not describe the data: {finding}.", remedy(failed, found, noise))
+
+
+def _for_pattern(failed: list[str], found: Residuals, noise: Noise) -> str:
+    physics, columns = "Look in fit.plot() for what the model leaves out", noise.data.columns
+    if "pattern" in noise.remedies and columns:
+        along = f', along="{found.pattern_along}"' if len(columns) > 1 else ""
+        return (
+            f"{physics}. If it is a drift or other noise, try {noise.remedies['pattern']}{along}."
+        )
+    if noise.may_add_scatter and "scatter" in failed:
+        return f"{physics}, and add it to the model. If it is noise, try scatter=True."
+    return f"{physics}, and add it to the model."
+
+
+def _for_sizes(failed: list[str], found: Residuals, noise: Noise) -> str:
+    """Choose a change that `fit` accepts, and that has not been made already."""
+    remedies, y, check = noise.remedies, noise.data.y, f"Check y[{found.worst}]."
+    wild = "outlier" in failed and "outlier" in remedies
+    grows = "uneven" in failed and found.growth > 0
+    if noise.may_add_scatter and "scatter" in failed and not (wild and found.typical <= USUAL_SIZE):
+        return "Try scatter=True, which fits the missing noise."
+    # A negative y is as often a logarithm, whose size means nothing, so a wild point comes first.
+    if grows and "uneven" in remedies and not (wild and y.mean() < 0):
+        if (y % 1 == 0).all() and y.min() >= 0:
+            return f'Try {remedies["uneven"]}. For counts, use noise="poisson".'
+        return f"Try {remedies['uneven']}."
+    if wild:
+        return f"{check} If wild points are real, try {remedies['outlier']}."
+    if failed == ["outlier"] and "only outlier" in remedies:
+        return f"{check} If wild points are real, {remedies['only outlier']}."
+    if noise.may_add_scatter:
+        return "Try scatter=True, which adds a noise of the same size to every point."
+    if grows:
+        return "Try fitting the square root or the logarithm of y, with that of the model."
+    if "outlier" in failed:
+        return f"{check} If it is sound, report that the noise has heavy tails."
+    return "Try errors= with a separate error for each point, larger where the residuals are."
+
+
+def noise_remarks(found: Residuals, noise: Noise) -> list[str]:
+    """Say what it would matter if noise that passed its tests were wrong all the same."""
+    if noise.caveat:
+        return [noise.caveat]
+    if not noise.as_stated or found.dof < 1:
+        return []
+    ratio = f"The data scatter {found.rms:.2g} times as much as their errors"
+    if found.p_values["scatter"] > TOO_GOOD:
+        return [f"{ratio}, which may be too large."]
+    if found.rms < 1 or (growth := _growth_with_scatter(found)) < NOTABLE_GROWTH:
+        return []
+    effect = f"With scatter=True the intervals would grow by about {growth - 1:.0%}."
+    return [f"{ratio}, which may be chance. {effect}"]
+
+
+def _growth_with_scatter(found: Residuals) -> float:
+    """Average over the posterior of a scatter, as if the errors were alike and the model linear."""
+    scatter = np.geomspace(1e-3, 30 * (1 + found.rms), 300)  # In errors: all that has any weight.
+    variance = 1 + scatter**2
+    log_likelihood = -found.dof / 2 * (np.log(variance) + found.rms**2 / variance)
+    log_weights = log_likelihood + np.log(scatter / (1 + scatter))
+    return float(np.average(np.sqrt(variance), weights=np.exp(log_weights - log_weights.max())))

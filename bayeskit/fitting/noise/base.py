@@ -1,0 +1,135 @@
+"""What every noise model provides.
+
+Each turns predictions, shaped (set, datum), into independent residuals and their scales. The
+likelihood, the search and the checks are all built from those two.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import scipy
+
+from bayeskit.fitting.calling import Caller, Named
+from bayeskit.fitting.data import Data
+from bayeskit.inputs import Array
+
+WIDEST = 10  # A default prior reaches this many times the largest size that the data suggest.
+
+
+@dataclass(frozen=True)
+class Options:
+    """What was assumed about the noise. `column` is the one of x that it refers to."""
+
+    noise: str
+    scatter: bool
+    column: str = ""
+    x_errors: Array | None = None
+    x_was_set: bool = False
+
+
+class Default(NamedTuple):
+    """A noise parameter's prior, made only if it is needed, and where a search starts it."""
+
+    prior: Callable[[], Any]
+    first_guess: float
+
+
+def log_uniform(low: float, high: float, *, guess: float) -> Default:
+    """Return the default for a size that may lie anywhere between two ends."""
+    return Default(partial(scipy.stats.loguniform, low, high), guess)
+
+
+def extra_noise(floor: float, size: float) -> Default:
+    """Return a default that is flat below the noise already there, and log-uniform above it."""
+    prior = partial(scipy.stats.loguniform, floor, WIDEST * size + floor, loc=-floor)
+    return Default(prior, size / 2)
+
+
+class Noise(ABC):
+    """The chance of the data, given what `model` predicts.
+
+    `named` holds the model's parameters too, under any names. So which kinds of noise there are
+    is read from `names` and `options`, and never from what `named` happens to contain.
+    """
+
+    words: str  # For a report: "We took the noise to be ...".
+    caveat = ""  # For the verdict of a fit that passes.
+    tests: tuple[str, ...] = ("pattern", "scatter", "outlier", "uneven")  # Of the residuals.
+    remedies: Mapping[str, str] = {}  # For a failed test, another noise model that `fit` accepts.
+    discrete = False  # The likelihood is a probability, and not a density.
+    has_level = True  # With no stated errors it fits `noise_sd`, which leaves no use for `scatter`.
+    follows_column = False  # It needs `along`.
+    approximate = False  # `refine` has work to do.
+
+    def __init__(self, data: Data, options: Options, model: Caller) -> None:
+        self.data, self.options, self.model = data, options, model
+        self.names = list(self.defaults(data, options))
+
+    @classmethod  # noqa: B027
+    def check(cls, data: Data) -> None:
+        """Refuse data that this noise cannot have produced."""
+
+    @classmethod
+    @abstractmethod
+    def defaults(cls, data: Data, options: Options) -> dict[str, Default]:
+        """Return the noise's own parameters, with priors that scale with the data."""
+
+    @abstractmethod
+    def residuals(self, named: Named) -> tuple[Array, Array]:
+        """Return the residuals and their scales."""
+
+    @abstractmethod
+    def total(self, residual: Array, scale: Array, named: Named) -> Array:
+        """Return the log-likelihood of each set, from what `residuals` returned."""
+
+    def log_likelihood(self, named: Named) -> Array:
+        """Return the log-likelihood of each set."""
+        return self.total(*self.residuals(named), named)
+
+    @abstractmethod
+    def information(self, unit: Array, named: Named) -> tuple[Any, Any]:
+        """Return the curvature of the log-likelihood in residual / scale, and in ln scale."""
+
+    def refine(self, named: Named) -> str:
+        """Make any approximation good enough near these sets, or return a doubt."""
+        return ""
+
+    @abstractmethod
+    def left_out(self, named: Named) -> Array:
+        """Return the log-density of each datum, given the parameters and all the others."""
+
+    @abstractmethod
+    def scores(self, named: Named, rng: np.random.Generator) -> Array:
+        """Return residuals that are independent unit Gaussians if the model is right."""
+
+    @abstractmethod
+    def sd(self, prediction: Array, errors: Array | None, named: Named) -> Array:
+        """Return the size of each point's independent noise, as for an error bar."""
+
+    @abstractmethod
+    def simulate(
+        self, prediction: Array, errors: Array | None, named: Named, rng: np.random.Generator
+    ) -> Array:
+        """Return new measurements, whose stated errors are `errors`."""
+
+    @property
+    def as_stated(self) -> bool:
+        """Whether the stated errors are all the noise that y has."""
+        return self.data.errors is not None and not self.names
+
+    @property
+    def may_add_scatter(self) -> bool:
+        """Whether ``scatter=True`` would change the fit."""
+        return not {"scatter", "noise_sd"} & set(self.names)
+
+    def description(self) -> str:
+        """Return the sentence that says what was assumed."""
+        scatter = ", with a fitted intrinsic scatter" if self.options.scatter else ""
+        return f"We took the noise to be {self.words}{self._source_of_size()}{scatter}."
+
+    def _source_of_size(self) -> str:
+        return ""
