@@ -1,0 +1,1 @@
+"""Integration over the whole prior, in NumPy and SciPy alone."""

@@ -1,0 +1,1 @@
+"""Each family takes a random generator and returns a `Problem`."""
