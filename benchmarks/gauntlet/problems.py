@@ -16,6 +16,7 @@ Model = Callable[..., Array]
 Solver = Callable[[float], Answer]
 
 NOISE_RANGE = (0.2, 10.0)  # Of the log-uniform prior on fitted noise. The true noise is about 1.
+STRENGTHS = (4, 40)  # A signal-to-noise over all the data, from marginal to strong.
 LOG_STEP = 0.35  # A first step for the logarithm of a width or a rate, over which a curve is alike.
 
 
@@ -112,6 +113,6 @@ def between(low: float, high: float) -> Prior:
     return stats.uniform(low, high - low)
 
 
-def height_for(rng: Generator, shape: Array, strongest: float = 40) -> float:
-    """Return the height that gives a shape a total signal-to-noise from marginal to strong."""
-    return log_uniform(rng, 4, strongest) / max(float(np.linalg.norm(shape)), 1)
+def height_for(rng: Generator, shape: Array, strengths: tuple[float, float] = STRENGTHS) -> float:
+    """Return the height that gives a shape a total signal-to-noise drawn from a range."""
+    return log_uniform(rng, *strengths) / max(float(np.linalg.norm(shape)), 1)

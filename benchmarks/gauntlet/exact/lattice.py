@@ -16,7 +16,7 @@ from benchmarks.gauntlet.exact.answers import Answer, Array, Prior, answer_from_
 
 # By the number of axes: more can be afforded in fewer.
 # The mean of (cell / peak's standard deviation)² at which an axis is fine enough.
-CURVATURE = {1: 0.1, 2: 0.5, 3: 1.0}
+CURVATURE = {1: 0.1, 2: 0.8, 3: 1.5}
 # The share of the evidence that the cells left unrefined in one round could hold at most.
 NEGLIGIBLE = {1: 1e-7, 2: 1e-4, 3: 1e-3}
 

@@ -21,7 +21,7 @@ from benchmarks.gauntlet.problems import (
 )
 
 # From one first cell of period to the next, the last transit moves by 1 / this of its duration.
-CELLS_PER_DURATION = 8
+CELLS_PER_DURATION = 20
 
 
 def sample_times(rng: Generator, count: int, span: float) -> Array:
@@ -43,7 +43,7 @@ def transits(rng: Generator) -> Problem:
 
     truth = {"period": log_uniform(rng, *periods), "phase": rng.random()}
     shape = box(t, truth["period"], truth["phase"], 1, 0)
-    truth |= {"depth": height_for(rng, shape, strongest=25), "level": rng.normal()}
+    truth |= {"depth": height_for(rng, shape, strengths=(4, 25)), "level": rng.normal()}
     data = measure(rng, t, box(t, **truth), fit_noise=False)
     priors = {
         "period": stats.loguniform(*periods),
@@ -93,7 +93,7 @@ def eclipse(rng: Generator) -> Problem:
         start, duration = rng.uniform(0, span - 1), log_uniform(rng, 0.1, 1.5)
         dips.append((start, duration, dip(t, start, duration, 1, 0)))
     shapes = [shape / max(np.linalg.norm(shape), 1) for _, _, shape in dips]
-    strength, level = height_for(rng, shapes[0], strongest=25), rng.normal()
+    strength, level = height_for(rng, shapes[0], strengths=(4, 25)), rng.normal()
     data = measure(rng, t, level + strength * np.sum(shapes, axis=0))
     priors = {
         "start": between(0, span),
@@ -148,7 +148,7 @@ def steps(rng: Generator) -> Problem:
     t = sample_times(rng, how_many(rng, 30, 400 if count == 1 else 160), span)
     times = rng.uniform(0.05 * span, 0.95 * span, count + 1)
     shapes = [(t > time) - np.mean(t > time) for time in times]
-    jumps = [rng.choice([-1, 1]) * height_for(rng, shape, strongest=25) for shape in shapes]
+    jumps = [rng.choice([-1, 1]) * height_for(rng, shape, strengths=(4, 25)) for shape in shapes]
     present = max(count + rng.choice([-1, 0, 0, 1]), 1)
     truth = {"level": rng.normal(0, 3)}
     data = measure(rng, t, truth["level"] + (t[:, None] > times[:present]) @ jumps[:present])

@@ -78,7 +78,7 @@ def doublet(rng: Generator) -> Problem:
     if rng.random() < 0.4:
         centres[1] = centres[0] + np.sign(x.mean() - centres[0]) * rng.uniform(1, 4) * width
     shapes = gaussian(x, centres[:, None], width)
-    heights = np.array([height_for(rng, shape, strongest=20) for shape in shapes])
+    heights = np.array([height_for(rng, shape, strengths=(4, 20)) for shape in shapes])
     present = rng.choice([1, 2, 2, 2, 3])
     data = measure(rng, x, level + heights[:present] @ shapes[:present])
 

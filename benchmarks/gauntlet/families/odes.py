@@ -44,7 +44,7 @@ def _reactions(rng: Generator) -> Problem:
         return k1 * t * np.exp(-np.minimum(k1, k2) * t) * special.exprel(-np.abs(k1 - k2) * t)
 
     k1, k2 = log_uniform(rng, 0.2, 3), log_uniform(rng, 0.05, 1)
-    start = height_for(rng, shape(k1, k2), strongest=80)
+    start = height_for(rng, shape(k1, k2), strengths=(4, 80))
     data = measure(rng, t, start * shape(k1, k2))
     rate = stats.loguniform(0.01, rng.choice([10, 30]))
     priors = {"k1": rate, "k2": rate, "start": between(0, start * log_uniform(rng, 2, 30))}

@@ -9,6 +9,7 @@ from scipy import stats
 from benchmarks.gauntlet.exact.answers import Array, Prior
 from benchmarks.gauntlet.exact.lattice import Axis
 from benchmarks.gauntlet.problems import (
+    STRENGTHS,
     Problem,
     between,
     height_for,
@@ -34,11 +35,13 @@ def frequency_step(t: Array, axes: int) -> float:
     return 1 / (CELLS_PER_FRINGE[axes] * float(np.ptp(t)))
 
 
-def draw_wave(rng: Generator, turns: Array, strongest: float = 40) -> tuple[float, float, Array]:
+def draw_wave(
+    rng: Generator, turns: Array, strengths: tuple[float, float] = STRENGTHS
+) -> tuple[float, float, Array]:
     """Return an amplitude, a phase and the wave that they give."""
     phase = rng.uniform(0, TURN)
     shape = np.sin(TURN * turns + phase)
-    amplitude = height_for(rng, shape, strongest)
+    amplitude = height_for(rng, shape, strengths)
     return amplitude, phase, amplitude * shape
 
 
@@ -164,13 +167,17 @@ def three_tones(
 def sinusoids(rng: Generator) -> Problem:
     """Two or three tones with the same priors, in data that may hold one more or one fewer."""
     count = int(rng.choice([2, 2, 3]))
-    cycles = rng.uniform(15, 45) if count == 2 else rng.uniform(8, 14)
     t = np.sort(rng.uniform(-0.5, 0.5, how_many(rng, 30, 80)))
-    if rng.random() < 0.5:  # A gap in the middle, which gives each tone aliases.
-        t = np.sign(t) * (0.5 - (0.5 - np.abs(t)) * rng.uniform(0.3, 0.7))
-    present = count + rng.choice([-1, 0, 0, 0, 1])
-    frequencies = rng.uniform(1, cycles, count + 1)
-    waves = [draw_wave(rng, frequency * t, strongest=25) for frequency in frequencies]
+    if count == 2:
+        cycles, strengths, present = rng.uniform(15, 32), (4, 20), rng.choice([1, 2, 2, 2, 3])
+        frequencies = rng.uniform(1, cycles, 3)
+        if rng.random() < 0.5:  # A gap in the middle, which gives each tone aliases.
+            t = np.sign(t) * (0.5 - (0.5 - np.abs(t)) * rng.uniform(0.3, 0.7))
+    else:  # Distinct tones: a sharp one beside two vague ones needs fine cells over a plane.
+        cycles, strengths, present = 12, (7, 15), rng.choice([3, 4])
+        frequencies = rng.choice(np.arange(2, cycles, 1.5), 4, replace=False)
+        frequencies += rng.uniform(-0.25, 0.25, 4)
+    waves = [draw_wave(rng, frequency * t, strengths) for frequency in frequencies]
     signal = np.sum([wave for _, _, wave in waves[:present]], axis=0)
     data = measure(rng, t, signal, fit_noise=count == 2)
 
