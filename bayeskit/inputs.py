@@ -18,14 +18,24 @@ def as_numbers(values: ArrayLike, name: str) -> Array:
     """Return `values` in float64, without copying if they already are."""
     try:
         # Converting a quantity or a time would silently drop its unit.
-        if values is None or hasattr(values, "to_value") or np.asarray(values).dtype.kind in "cmM":
+        if values is None or has_unit(values) or np.asarray(values).dtype.kind in "cmM":
             raise TypeError
-        if np.ma.isMaskedArray(values):
-            return np.ma.filled(np.ma.asarray(values, float), np.nan)
+        if is_masked(values):
+            return np.where(np.ma.getmask(values), np.nan, np.asarray(values, float))
         return np.asarray(values, float)
     except (TypeError, ValueError):
         advice = 'draws["name"]' if isinstance(values, Mapping) else "a NumPy array without units"
         raise refusal(f"{name} to be an array of real numbers", brief(values), advice) from None
+
+
+def has_unit(values: Any) -> bool:
+    """Say whether `values` is a quantity, from astropy, unyt or pint."""
+    return hasattr(values, "to_value") or hasattr(type(values), "m_as")
+
+
+def is_masked(values: Any) -> bool:
+    """Say whether `values` is a masked array, from NumPy or astropy."""
+    return np.ma.isMaskedArray(values) or hasattr(type(values), "unmasked")
 
 
 def as_finite(values: ArrayLike, name: str) -> Array:
@@ -112,9 +122,9 @@ def check_choice(choice: Any, name: str, choices: Collection[str]) -> None:
         raise refusal(f"a known {name}", repr(choice), f"one of {', '.join(map(repr, choices))}")
 
 
-def as_rng(rng: np.random.Generator | int) -> np.random.Generator:
-    """Return a generator as it is, or make one from a seed."""
-    if not isinstance(rng, np.random.Generator | Integral):
+def as_rng(rng: np.random.Generator | int | None) -> np.random.Generator:
+    """Return a generator as it is, or make one from a seed. None gives a fresh seed."""
+    if not isinstance(rng, np.random.Generator | Integral | None):
         raise refusal(
             "rng to be a NumPy generator or a seed", brief(rng), "rng=np.random.default_rng(1)"
         )
