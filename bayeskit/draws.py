@@ -34,6 +34,8 @@ class Draws(Mapping[str, Array]):
         The sampler's own reasons to fail the verdict, and what it has to add to a good one.
     thin
         The number of steps for each draw that was kept.
+    ess
+        From a fit, whose rows are no chains: the effective size of the weights behind them.
     """
 
     arrays: Mapping[str, ArrayLike]
@@ -44,6 +46,7 @@ class Draws(Mapping[str, Array]):
     doubts: Sequence[str] = ()
     caveats: Sequence[str] = ()
     thin: int = 1
+    ess: float | None = None
 
     def __post_init__(self) -> None:
         check_named(self.arrays, "draws")
@@ -147,7 +150,12 @@ class Draws(Mapping[str, Array]):
     @classmethod
     def _unpacked(cls, header: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> Self:
         named = {name: arrays[f"draws_{index}"] for index, name in enumerate(header["names"])}
-        return cls(named, arrays.get("diverging"), arrays.get("acceptance"), **header["report"])
+        report = header["report"]
+        if report["sampler"] == "fit" and "ess" not in report:
+            # Format 1 kept no weights, but each draw was repeated in proportion to its own.
+            _, repeats = np.unique(next(iter(named.values())), return_counts=True)
+            report = report | {"ess": float(repeats.sum() ** 2 / np.sum(repeats**2))}
+        return cls(named, arrays.get("diverging"), arrays.get("acceptance"), **report)
 
 
 def as_named_draws(draws: Mapping[str, ArrayLike]) -> Draws:

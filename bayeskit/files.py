@@ -13,7 +13,7 @@ import numpy as np
 
 from bayeskit.errors import refusal
 
-FORMAT = 1  # Of saved runs. docs/bayeskit.md describes it.
+FORMAT = 2  # Of saved runs. docs/bayeskit.md describes it.
 PathLike = str | os.PathLike[str]
 
 
@@ -42,7 +42,8 @@ def write_archive(
 ) -> None:
     """Write an ``.npz`` file. One that holds anything else is kept, unless `overwrite`."""
     path, buffer = _with_suffix(path), io.BytesIO()
-    np.savez(buffer, allow_pickle=False, header=json.dumps({"format": FORMAT} | header), **arrays)
+    header = {"format": FORMAT, "arrays": list(arrays)} | header
+    np.savez(buffer, allow_pickle=False, header=json.dumps(header), **arrays)
     if path.exists() and not overwrite and path.read_bytes() != buffer.getvalue():
         advice = "another name, or overwrite=True to replace it"
         raise refusal(
@@ -54,17 +55,30 @@ def write_archive(
 def read_archive(path: PathLike) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     """Return the header and the arrays that `write_archive` wrote."""
     path = existing_file(path if Path(path).expanduser().is_file() else _with_suffix(path))
+    content = path.read_bytes()
     try:
-        with path.open("rb") as file:
-            arrays = dict(np.lib.npyio.NpzFile(file, allow_pickle=False))
+        arrays = _every_array(content)
         header = json.loads(str(arrays.pop("header")))
         newer = header["format"] > FORMAT
-    except (KeyError, TypeError, ValueError, EOFError, zipfile.BadZipFile):
+    except Exception:  # One wrong byte can make zipfile raise almost anything.
         advice = "np.load if np.savez wrote it, or else another copy of the file"
-        raise refusal("a file from .save()", f"something else in {path.name}", advice) from None
+        got = f"something else, or damage, in {path.name}"
+        raise refusal("a file from .save()", got, advice) from None
     if newer:
         raise refusal(f"format {FORMAT} or earlier", header["format"], "a newer bayeskit")
+    if missing := [name for name in header.get("arrays", []) if name not in arrays]:
+        raise refusal("a whole file", f"{path.name} without {missing}", "another copy of it")
     return header, arrays
+
+
+def _every_array(content: bytes) -> dict[str, np.ndarray]:
+    # A damaged directory can hide entries from zipfile. Its closing record counts them.
+    count_at = content.rindex(b"PK\x05\x06") + 10
+    count = int.from_bytes(content[count_at : count_at + 2], "little")
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    if len(archive.namelist()) < count or archive.testzip():
+        raise zipfile.BadZipFile
+    return dict(np.lib.npyio.NpzFile(io.BytesIO(content), allow_pickle=False))
 
 
 def _with_suffix(path: PathLike) -> Path:

@@ -27,7 +27,8 @@ class Summary:
     Attributes
     ----------
     names, columns
-        `columns` maps each statistic to one value for each name.
+        `columns` maps each statistic to one value for each name. A fit's draws are no chains,
+        so their R-hat is NaN, and each ESS is that of their weights.
     ok, verdict
         Whether the run passes, and the reason in words.
     needs_longer
@@ -39,6 +40,7 @@ class Summary:
     ok: bool
     verdict: str
     needs_longer: bool
+    from_chains: bool = True
 
     def __getitem__(self, name: str) -> dict[str, float]:
         """Return one row: ``summary["g"]["rhat"]``."""
@@ -47,13 +49,14 @@ class Summary:
         return self._row(self.names.index(name))
 
     def __repr__(self) -> str:
-        table = [HEADINGS]
+        table = [HEADINGS if self.from_chains else [*HEADINGS[:-3], "ESS"]]
+        sizes = "{rhat:.3f} {ess_bulk:.0f} {ess_tail:.0f}" if self.from_chains else "{ess_bulk:.0f}"
         for index, name in enumerate(self.names):
             row = self._row(index)
             # However poor the run, keep the digit that shows the spread.
             errors = [min(row[error], row["sd"] / 20) for error in ESTIMATES.values()]
             estimates = map(approx, [row[key] for key in ESTIMATES], errors)
-            checks = "{mcse:.2g} {rhat:.3f} {ess_bulk:.0f} {ess_tail:.0f}".format(**row)
+            checks = ("{mcse:.2g} " + sizes).format(**row)
             table.append([name, *estimates, *checks.split()])
         first, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
         lines = [
@@ -73,10 +76,14 @@ def summary(draws: Mapping[str, ArrayLike]) -> Summary:
     """
     named = as_named_draws(draws)
     stacks = [x.reshape(*named.shape, -1) for x in named.values()]
-    values = np.concatenate([_columns(x, named.ensembles) for x in _in_blocks(stacks)], axis=1)
+    values = np.concatenate(
+        [_columns(x, named.ensembles, named.ess) for x in _in_blocks(stacks)], axis=1
+    )
     columns = dict(zip(COLUMNS, values, strict=True))
     ok, verdict, needs_longer = judge(named, columns)
-    return Summary(list(named.scalars()), columns, ok, printable(verdict), needs_longer)
+    return Summary(
+        list(named.scalars()), columns, ok, printable(verdict), needs_longer, not named.ess
+    )
 
 
 def _in_blocks(stacks: list[Array]) -> list[Array]:
@@ -85,8 +92,8 @@ def _in_blocks(stacks: list[Array]) -> list[Array]:
     return [np.concatenate(stacks, axis=2)] if small else stacks
 
 
-def _columns(draws: Array, ensembles: int) -> Array:
-    values = steps.by_block(draws, lambda block: _describe(block, ensembles), len(COLUMNS))
+def _columns(draws: Array, ensembles: int, ess: float | None) -> Array:
+    values = steps.by_block(draws, lambda block: _describe(block, ensembles, ess), len(COLUMNS))
     # What varies only by round-off, such as a sum of shares, is a constant too.
     values[:, values[1] < 1e-15 * np.abs(values[0])] = np.nan
     for index in np.flatnonzero(np.isnan(values[0])):
@@ -98,12 +105,17 @@ def _columns(draws: Array, ensembles: int) -> Array:
     return values
 
 
-def _describe(block: Array, ensembles: int) -> list[Array]:
+def _describe(block: Array, ensembles: int, ess: float | None) -> list[Array]:
     halves = steps.split(block)
     ranking = steps.rank(halves)
-    scores, folded = steps.normalise(ranking), steps.normalise(steps.fold(ranking))
-    rhat = np.fmax(steps.split_rhat(scores, ensembles), steps.split_rhat(folded, ensembles))
-    bulk, tail = effective_size(scores), steps.tail_size(halves, ranking.ordered)
+    if ess:
+        rhat = np.full(len(block), np.nan)
+        bulk = tail = of_mean = np.full(len(block), ess)
+    else:
+        scores, folded = steps.normalise(ranking), steps.normalise(steps.fold(ranking))
+        rhat = np.fmax(steps.split_rhat(scores, ensembles), steps.split_rhat(folded, ensembles))
+        bulk, tail = effective_size(scores), steps.tail_size(halves, ranking.ordered)
+        of_mean = effective_size(halves)
 
     mean, sd = steps.pool(block).mean(axis=1), np.sqrt(steps.variance(steps.pool(block)))
     squares = np.square((ranking.ordered - mean[:, None]) * (1 / sd[:, None]))
@@ -112,5 +124,5 @@ def _describe(block: Array, ensembles: int) -> list[Array]:
     low, ends, high = sorted_quantile(
         ranking.ordered, [steps.TAILS + k * wobble for k in (-2, 0, 2)]
     )
-    mcse = sd / np.sqrt(effective_size(halves))
+    mcse = sd / np.sqrt(of_mean)
     return [mean, sd, *ends, mcse, sd_error, *(high - low) / 4, rhat, bulk, tail]

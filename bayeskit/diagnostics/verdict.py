@@ -31,7 +31,7 @@ def judge(draws: Draws, columns: dict[str, Array]) -> tuple[bool, str, bool]:
     A trouble that only follows from a more basic one is not named.
     """
     scalars = draws.scalars()
-    troubles = _unusable(draws, scalars, columns["rhat"])
+    troubles = _unusable(draws, scalars, columns["ess_bulk" if draws.ess else "rhat"])
     own = Trouble(" ".join(draws.doubts)) if draws.doubts else None
     basic = [own or _modes(draws, scalars, columns), _stuck_walkers(draws), _divergences(draws)]
     troubles += filter(None, basic if any(basic) else [_mixing(draws, scalars, columns)])
@@ -43,8 +43,8 @@ def judge(draws: Draws, columns: dict[str, Array]) -> tuple[bool, str, bool]:
     return not troubles, textwrap.fill(text, 80, break_on_hyphens=False), longer
 
 
-def _unusable(draws: Draws, scalars: dict[str, Array], rhats: Array) -> list[Trouble]:
-    names = [name for name, value in zip(scalars, rhats, strict=True) if np.isnan(value)]
+def _unusable(draws: Draws, scalars: dict[str, Array], checks: Array) -> list[Trouble]:
+    names = [name for name, value in zip(scalars, checks, strict=True) if np.isnan(value)]
     broken = [name for name in names if not np.isfinite(scalars[name]).all()]
     # A model may fix a quantity, such as a correlation matrix's diagonal. A sampler may not.
     frozen = [
@@ -125,6 +125,11 @@ def _mixing(draws: Draws, scalars: dict[str, Array], columns: dict[str, Array]) 
             "that are less correlated.",
             needs_longer=True,
         )
+    if draws.ess and draws.ess < needed:
+        return Trouble(
+            f"The weights leave too few effective draws (ESS {draws.ess:.0f}, where {needed} are "
+            "needed). Try narrower priors."
+        )
     if (sizes < needed).any():
         worst = int(np.nanargmin(sizes))
         return Trouble(
@@ -152,6 +157,11 @@ def _disagreement(draws: Draws, name: str, value: float) -> str:
 
 
 def _passed(draws: Draws) -> list[str]:
+    if draws.ess:
+        return [
+            "No sign of trouble: the ESS of the weights is large enough. A fit's draws are no "
+            "chains, and have no R-hat. Its own verdict has the other checks."
+        ]
     text = f"No sign of trouble: every R-hat is under {LARGEST_RHAT} and every ESS is large enough"
     words = [text + ("." if draws.diverging is None else ", with no divergences."), *draws.caveats]
     if _independent_runs(draws) == 1:
