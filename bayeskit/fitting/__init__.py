@@ -13,7 +13,7 @@ from bayeskit.fitting.likelihood import Likelihood, ModelLikelihood
 from bayeskit.fitting.noise import SWITCHES, as_options, noise_class
 from bayeskit.fitting.priors import Priors
 from bayeskit.fitting.result import Fit
-from bayeskit.fitting.steps import run
+from bayeskit.fitting.steps import run, run_with_defaults
 from bayeskit.inputs import check_named
 from bayeskit.progress import progress_bar
 
@@ -34,7 +34,7 @@ def fit(
     angles: Sequence[str] = (),
     pool: Any = None,
     progress: bool = True,
-    rng: np.random.Generator | int = 0,
+    rng: np.random.Generator | int | None = 0,
 ) -> Fit:
     """Fit ``y = model(x, **parameters)`` plus noise, searching the whole prior.
 
@@ -71,11 +71,15 @@ def fit(
     options = as_options(data, noise, scatter, along, x_errors, x_was_set)
     kind = noise_class(data, options)
     own = kind.defaults(data, options)
-    defaults = {name: default.prior() for name, default in own.items() if name not in priors}
-    every = Priors({**priors, **defaults}, ordered, angles)
-    caller = Caller(model, (data.x,), _model_parameters(model, every, own), pool)
+    defaults = {name: default for name, default in own.items() if name not in priors}
     with progress_bar("Fitting", None, shown=progress, unit="calls") as bar:
-        return run(ModelLikelihood(kind(data, options, caller), every, bar), defaults, rng)
+
+        def likelihood_with(noise_priors: Mapping[str, Any]) -> Likelihood:
+            every = Priors({**priors, **noise_priors}, ordered, angles)
+            caller = Caller(model, (data.x,), _model_parameters(model, every, own), pool)
+            return ModelLikelihood(kind(data, options, caller), every, bar)
+
+        return run_with_defaults(likelihood_with, defaults, rng)
 
 
 def infer(
@@ -86,7 +90,7 @@ def infer(
     angles: Sequence[str] = (),
     pool: Any = None,
     progress: bool = True,
-    rng: np.random.Generator | int = 0,
+    rng: np.random.Generator | int | None = 0,
 ) -> Fit:
     """Find the posterior for a likelihood of your own. The options are those of `fit`.
 
@@ -98,7 +102,7 @@ def infer(
     check_signature(log_likelihood, names, 0)
     caller = Caller(log_likelihood, (), names, pool)
     with progress_bar("Fitting", None, shown=progress, unit="calls") as bar:
-        return run(Likelihood(caller, every, bar), (), rng)
+        return run(Likelihood(caller, every, bar), rng)
 
 
 def _model_parameters(model: Any, priors: Priors, of_noise: Collection[str]) -> list[str]:

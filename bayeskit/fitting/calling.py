@@ -53,6 +53,12 @@ class Caller:
                 row[:] = result
         return values
 
+    def at(self, x: Any, width: int) -> "Caller":
+        """Return a caller of the same model at another x, where it gives `width` values."""
+        other = copy.copy(self)
+        other.given, other.width = (x,), width
+        return other
+
     def prepare(self, named: Named, width: int | None = None) -> None:
         """Learn the width of the results, and whether to work at once, by trying `named`."""
         rows = _rows({name: named[name] for name in self.names}, max(map(np.size, named.values())))

@@ -2,9 +2,11 @@
 
 import base64
 import html
+import inspect
 import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -12,13 +14,13 @@ from numpy.typing import ArrayLike
 
 from bayeskit.draws import Draws
 from bayeskit.files import PathLike, write_archive
-from bayeskit.fitting import wording
+from bayeskit.fitting import saving, wording
 from bayeskit.fitting.checks.influence import Influence
 from bayeskit.fitting.checks.modes import modes
-from bayeskit.fitting.curves import Curves
+from bayeskit.fitting.curves import Curves, band_of
+from bayeskit.fitting.picture import picture
 from bayeskit.formatting import printable
 from bayeskit.inputs import Array, by_name, check_choice, check_mass
-from bayeskit.intervals import interval
 
 
 class Band(NamedTuple):
@@ -78,17 +80,25 @@ class Fit:
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
     def derive(self, /, **functions: Callable[..., Any]) -> Self:
-        """Return the fit with more quantities in its tables, as for `Draws.derive`."""
+        """Return the fit with more quantities in its tables, as for `Draws.derive`.
+
+        A function may also name a fixed parameter.
+        """
+        functions = {name: _given(each, self.fixed) for name, each in functions.items()}
         return replace(self, draws=self.draws.derive(**functions))
 
     def modes(self) -> list[tuple[float, dict[str, float]]]:
         """Return each separate solution's probability and medians, the most probable first."""
         return modes(self.draws.select(*self.priors).pooled())
 
-    def upper_limit(self, name: str, mass: float = 0.95) -> float:
-        """Return the value below which a quantity lies with probability `mass`."""
+    def upper_limit(self, name: str, mass: float = 0.95) -> Any:
+        """Return the value below which a quantity lies with probability `mass`.
+
+        For a derived array, each element has its own.
+        """
         check_mass(mass)
-        return float(np.quantile(self.draws[name], mass))
+        limit = np.quantile(self.draws[name], mass, axis=(0, 1))
+        return limit if limit.ndim else float(limit)
 
     def predict(
         self,
@@ -102,9 +112,15 @@ class Fit:
 
         With `noise` the band is for a new measurement, whose own `errors` are needed if the
         data's were stated and unequal. Correlated noise counts as unknown there.
+
+        A model that depends on the whole of x, such as an ODE that starts from ``t[0]``, gets
+        the new points among the data's. If those would change the model, it is refused.
         """
-        curves = self.curves.at(x, self.draws, noise=noise, errors=errors)
-        return Band(np.median(curves, axis=0), *interval(curves, mass, axis=0))
+        check_mass(mass)
+        low, median, high = band_of(
+            self.curves.predict(x, self.draws, noise=noise, errors=errors), mass
+        )
+        return Band(median, low, high)
 
     def plot(
         self,
@@ -122,7 +138,7 @@ class Fit:
         """
         from bayeskit.plotting.fits import plot_fit
 
-        name, *parts = self.curves.picture(self.draws, along)
+        name, *parts = picture(self.curves, self.draws, along)
         fig = plot_fit(*parts, xlabel=name if xlabel is None else xlabel, ylabel=ylabel)
         fig.axes[0].set(xscale=xscale, yscale=yscale)
         return fig
@@ -151,7 +167,8 @@ class Fit:
         sentences = (
             [*sentences, self.findings] if self.ok else [f"Caution. {self.findings}", *sentences]
         )
-        return printable(textwrap.fill(" ".join(sentences), 88, break_on_hyphens=False))
+        paragraph = textwrap.fill(" ".join(sentences), 88, break_on_hyphens=False)
+        return wording.Text(printable(paragraph))
 
     def latex(
         self, *, labels: Mapping[str, str] | None = None, units: Mapping[str, str] | None = None
@@ -163,7 +180,9 @@ class Fit:
             self._named(labels, "labels"),
             self._named(units, "units"),
         )
-        return table if self.ok else f"% Caution. {' '.join(self.findings.split())}\n{table}"
+        if not self.ok:
+            table = f"% Caution. {' '.join(self.findings.split())}\n{table}"
+        return wording.Text(table)
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Write an ``.npz`` file for `bk.load`. It holds the data, but not the model's code."""
@@ -181,7 +200,7 @@ class Fit:
         ]
         header |= {"kind": "fit", "fit": {name: getattr(self, name) for name in plain}}
         header["priors"] = {name: asdict(each) for name, each in self.priors.items()}
-        header["curves"], more = self.curves.packed(self.draws)
+        header["curves"], more = saving.packed(self.curves, self.draws)
         write_archive(path, header, arrays | more, overwrite=overwrite)
 
     @classmethod
@@ -190,7 +209,7 @@ class Fit:
     ) -> Self:
         priors = {name: Influence(**each) for name, each in header["priors"].items()}
         draws = Draws._unpacked(header, arrays)
-        curves = Curves.unpacked(header["curves"], arrays, model)
+        curves = saving.unpacked(header["curves"], arrays, model)
         return cls(draws=draws, priors=priors, curves=curves, **header["fit"])
 
     def _estimates(self) -> dict[str, wording.Estimate]:
@@ -206,3 +225,11 @@ class Fit:
         for name in (given := by_name(given, setting)):
             check_choice(name, f"name in {setting}", [*self.draws.scalars(), *self.fixed])
         return given
+
+
+def _given(function: Any, fixed: Mapping[str, float]) -> Any:
+    """Fill in the fixed parameters that a function needs."""
+    taken = inspect.signature(function).parameters if callable(function) else {}
+    needed = {name for name, each in taken.items() if each.default is each.empty}
+    values = {name: value for name, value in fixed.items() if name in needed}
+    return partial(function, **values) if values else function

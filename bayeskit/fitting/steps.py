@@ -1,18 +1,23 @@
 """The steps of a fit: try the function, solve, check the answer, and make it a `Fit`."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
+
+import numpy as np
 
 from bayeskit.blas import one_blas_thread
 from bayeskit.draws import Draws
 from bayeskit.errors import refusal
 from bayeskit.fitting import wording
+from bayeskit.fitting.checks.defaults import decided_by_default, has_noise
 from bayeskit.fitting.checks.influence import influences
-from bayeskit.fitting.checks.residuals import Examiner
+from bayeskit.fitting.checks.residuals import Examiner, Residuals
+from bayeskit.fitting.checks.solvers import has_loose_solver
 from bayeskit.fitting.checks.verdict import judge, unsound
 from bayeskit.fitting.curves import Curves
 from bayeskit.fitting.engine import Solution, solve
 from bayeskit.fitting.likelihood import Likelihood
+from bayeskit.fitting.noise.base import Default
 from bayeskit.fitting.result import Fit
 from bayeskit.inputs import as_rng
 
@@ -21,8 +26,29 @@ TRIALS = 500  # Draws from the prior, among which the function must work for a f
 CHAINS = 4  # The draws are dealt into rows, to be shaped like any sampler's.
 
 
-def run(likelihood: Likelihood, defaults: Collection[str], rng: Any) -> Fit:
-    """Return the fit. `defaults` names the parameters whose priors the user did not give."""
+def run(likelihood: Likelihood, rng: Any) -> Fit:
+    """Return the fit, for priors that the user gave."""
+    return _judged(likelihood, *_solved(likelihood, rng), defaults=())
+
+
+def run_with_defaults(
+    likelihood_with: Callable[[Mapping[str, Any]], Likelihood],
+    defaults: Mapping[str, Default],
+    rng: Any,
+) -> Fit:
+    """Return the fit, with default priors for the noise that reach as low as the data need."""
+    likelihood = likelihood_with({name: each.prior() for name, each in defaults.items()})
+    solution, residuals = _solved(likelihood, rng)
+    decided = decided_by_default(likelihood, solution.draws, defaults)
+    if decided and decided.at_lower_end and has_noise(likelihood, solution.draws):
+        lower = likelihood_with({name: (x.lowered or x.prior)() for name, x in defaults.items()})
+        second, its_residuals = _solved(lower, rng)
+        if not second.doubt:
+            likelihood, solution, residuals = lower, second, its_residuals
+    return _judged(likelihood, solution, residuals, defaults)
+
+
+def _solved(likelihood: Likelihood, rng: Any) -> tuple[Solution, Residuals | None]:
     priors, caller, noise = likelihood.priors, likelihood.caller, likelihood.noise
     rng = as_rng(rng)
     if priors.size > MOST_PARAMETERS:
@@ -33,11 +59,27 @@ def run(likelihood: Likelihood, defaults: Collection[str], rng: Any) -> Fit:
     examiner = Examiner(likelihood, rng)
     with one_blas_thread():
         solution = solve(likelihood, examiner.fits_badly, rng)
-        residuals = examiner.residuals(solution.draws)
+        return solution, examiner.residuals(solution.draws)
 
-    draws = _as_draws(solution, priors.names)
+
+def _judged(
+    likelihood: Likelihood,
+    solution: Solution,
+    residuals: Residuals | None,
+    defaults: Collection[str],
+) -> Fit:
+    priors, function = likelihood.priors, likelihood.caller.function
+    draws, source = _as_draws(solution, priors.names), wording.definition(function)
     influence = influences(priors, solution, defaults)
-    verdict = judge(solution, draws, influence, residuals, noise)
+    verdict = judge(
+        solution,
+        draws,
+        influence,
+        residuals,
+        likelihood.noise,
+        decided=decided_by_default(likelihood, solution.draws, defaults),
+        loose_solver=has_loose_solver(source),
+    )
     return Fit(
         draws=draws,
         converged=not solution.doubt,
@@ -49,7 +91,7 @@ def run(likelihood: Likelihood, defaults: Collection[str], rng: Any) -> Fit:
         method=solution.method,
         priors=influence,
         fixed=priors.fixed,
-        equation=wording.equation(caller.function),
+        equation=wording.equation(function, source),
         curves=Curves.of(likelihood, solution.draws[:1]),
     )
 
@@ -57,4 +99,5 @@ def run(likelihood: Likelihood, defaults: Collection[str], rng: Any) -> Fit:
 def _as_draws(solution: Solution, names: list[str]) -> Draws:
     arrays = {name: x.reshape(CHAINS, -1) for name, x in zip(names, solution.draws.T, strict=True)}
     doubts = [unsound(solution).finding] if solution.doubt else []
-    return Draws(arrays, sampler="fit", sampled=names, doubts=doubts)
+    ess = min(solution.weights.sum() ** 2 / np.sum(solution.weights**2), len(solution.draws))
+    return Draws(arrays, sampler="fit", sampled=names, doubts=doubts, ess=float(ess))

@@ -17,6 +17,7 @@ from bayeskit.inputs import Array
 
 LIMIT = "95% upper limit"
 HEADINGS = ["", "Median (68%)", "90% interval", "Note"]
+LONGEST_EQUATION = 200  # Characters: about two lines of a report.
 SYMMETRIC = 0.125  # Errors that differ by less than this share of their sum are given as one.
 TEX = {c: "\\" + c for c in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -25,6 +26,13 @@ TEX = {c: "\\" + c for c in "&%$#_{}"} | {
     "<": "$<$",
     ">": "$>$",
 }
+
+
+class Text(str):
+    """Text that a notebook or a prompt shows as it is, with no quotes or escapes."""
+
+    def __repr__(self) -> str:
+        return str(self)
 
 
 class Estimate(NamedTuple):
@@ -187,18 +195,25 @@ def results(
     return f"The results, as posterior medians with 68% errors, are {'; '.join(parts)}."
 
 
-def equation(function: Any) -> str:
-    """Return what a function of one expression returns, or else its name."""
-    name = getattr(function, "__name__", type(function).__name__)
+def definition(function: Any) -> ast.Lambda | ast.FunctionDef | None:
+    """Return a function's parsed source, if that can be found and is not ambiguous."""
     try:
         source = textwrap.dedent(inspect.getsource(function))
         (node,) = (
             x
             for x in ast.walk(ast.parse(source))
             if isinstance(x, ast.Lambda | ast.FunctionDef)
-            and getattr(x, "name", "<lambda>") == name
+            and getattr(x, "name", "<lambda>") == function.__name__
         )
-    except (OSError, SyntaxError, TypeError, ValueError):
+    except (AttributeError, OSError, SyntaxError, TypeError, ValueError):
+        return None
+    return node
+
+
+def equation(function: Any, node: ast.Lambda | ast.FunctionDef | None) -> str:
+    """Return what a short function with the `definition` `node` returns, or else its name."""
+    name = getattr(function, "__name__", type(function).__name__)
+    if node is None:
         return f"the function {name}"
     if isinstance(node, ast.Lambda):
         lines = [ast.unparse(node.body)]
@@ -212,4 +227,4 @@ def equation(function: Any) -> str:
         "",
         ", where ".join([lines[-1], "; ".join(lines[:-1])]).removesuffix(", where "),
     )
-    return text if len(text) < 200 and "\n" not in text else f"the function {name}"
+    return text if len(text) < LONGEST_EQUATION and "\n" not in text else f"the function {name}"

@@ -9,6 +9,7 @@ from bayeskit.fitting.checks.modes import separate
 from bayeskit.fitting.engine import Solution
 from bayeskit.fitting.priors import Prior, Priors
 from bayeskit.inputs import Array
+from bayeskit.intervals import sorted_quantile
 
 # In z, the prior is a unit Gaussian.
 UNMOVED = 0.75  # A posterior wider than this in z, and centred within it, is much like the prior.
@@ -16,7 +17,9 @@ NARROWED = 0.6  # One narrower than this has been shaped by the data.
 FAR_TAIL = 3.5  # The prior puts 1 part in 4,000 beyond this z.
 LARGEST_Z = 40  # Stands for the infinite z of a draw on a bound.
 SLICES = np.linspace(0.02, 0.98, 49)  # Each holds 2% of the draws.
+DENSEST = 0.1  # The share of slices that count as dense. The very densest is so by chance.
 ROOM_AT_BOUND = 7  # In dense slices. The last 2% take up less if the posterior reaches a bound.
+NO_GAP = 0.6  # The last 0.5% take up less than this of the last 2%'s room. Evenly, it is 0.25.
 PRESSED = 1.1  # Mean / sd is 1.32 for half a Gaussian, and this for one centred two sd outside.
 TRAILING = 3  # E-folds. A size that spreads over more, down to its bound, may as well be zero.
 LEVELS = np.array([0.05, 0.5, 0.95])
@@ -74,27 +77,40 @@ def _influence(
     )
 
 
+def reaches(distances: Array, dense_slice: float, room: float = ROOM_AT_BOUND) -> bool:
+    """Say whether draws at these distances from a bound are dense right up to it."""
+    nearest, near = sorted_quantile(np.sort(distances), np.array([SLICES[0] / 4, SLICES[0]]))
+    return bool(near < room * dense_slice and nearest <= NO_GAP * near)
+
+
+def dense_slice(draws: Array) -> float:
+    """Return the room that 2% of the draws take up, where they are among their densest."""
+    widths = np.sort(np.diff(sorted_quantile(np.sort(draws), SLICES)))
+    return float(sorted_quantile(widths, DENSEST))
+
+
 def _at_bounds(prior: Prior, draws: Array, z: Array) -> tuple[bool, float | None, bool]:
     """Return the `limit`, `edge` and `strained` of an `Influence`."""
-    limit, edge, strained = False, None, False
     logarithmic = prior.family == "loguniform"
     flat = np.log(draws) if logarithmic else draws
-    quantiles = np.quantile(flat, SLICES)
-    dense_slice = np.quantile(np.diff(quantiles), 0.1)
-    for bound, sign, nearest in [(prior.low, -1, quantiles[0]), (prior.high, 1, quantiles[-1])]:
+    dense, edge, strained = dense_slice(flat), None, False
+    for bound, sign in [(prior.low, -1), (prior.high, 1)]:
         if np.isinf(bound):
             strained |= bool(sign * z.mean() > FAR_TAIL)
             continue
-        end = np.log(bound) if logarithmic else bound
-        if abs(nearest - end) >= ROOM_AT_BOUND * dense_slice:
-            continue
-        if sign < 0 and (bound == 0 or (logarithmic and np.ptp(quantiles) > TRAILING)):
-            limit = True
-        if not limit:
+        distances = np.abs(flat - (np.log(bound) if logarithmic else bound))
+        if reaches(distances, dense):
             edge = bound
-            pressed = abs(flat.mean() - end) < PRESSED * flat.std() and z.std() < NARROWED
+            pressed = distances.mean() < PRESSED * flat.std() and z.std() < NARROWED
             strained |= bool(pressed and not _is_natural(bound, prior))
-    return limit, edge, strained
+    # A limit must come from the data, so the posterior may not reach the upper bound as well.
+    if edge == prior.low and (edge == 0 or (logarithmic and _trails(flat))):
+        return True, None, strained and edge == 0
+    return False, edge, strained
+
+
+def _trails(logs: Array) -> bool:
+    return bool(np.ptp(np.quantile(logs, SLICES[[0, -1]])) > TRAILING)
 
 
 def _is_natural(bound: float, prior: Prior) -> bool:

@@ -27,7 +27,11 @@ class Fault(NamedTuple):
 
 def misfit(found: Residuals, noise: Noise) -> Fault | None:
     """Return what is wrong with the residuals, if anything."""
-    failed = [name for name in noise.tests if name in found.failed]
+    failed = [
+        name
+        for name in FINDINGS
+        if name in found.failed and not noise.explains(name, found.drift_along)
+    ]
     if not failed:
         return None
     details = {
@@ -43,8 +47,8 @@ def misfit(found: Residuals, noise: Noise) -> Fault | None:
 
 def _for_pattern(failed: list[str], found: Residuals, noise: Noise) -> str:
     physics, columns = "Look in fit.plot() for what the model leaves out", noise.data.columns
-    if "pattern" in noise.remedies and columns:
-        along = f', along="{found.pattern_along}"' if len(columns) > 1 else ""
+    if "pattern" in noise.remedies and found.drift_along:
+        along = f', along="{found.drift_along}"' if len(columns) > 1 else ""
         return (
             f"{physics}. If it is a drift or other noise, try {noise.remedies['pattern']}{along}."
         )

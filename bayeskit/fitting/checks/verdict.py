@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from bayeskit.draws import Draws
+from bayeskit.fitting.checks.defaults import Decided
 from bayeskit.fitting.checks.influence import Influence
 from bayeskit.fitting.checks.modes import modes, separate
 from bayeskit.fitting.checks.remedies import Fault, misfit, noise_remarks
 from bayeskit.fitting.checks.residuals import Residuals
+from bayeskit.fitting.checks.solvers import LOOSE, TIGHTEN
 from bayeskit.fitting.engine import Solution
 from bayeskit.fitting.noise import Noise
 from bayeskit.fitting.wording import between
@@ -16,6 +18,7 @@ from bayeskit.formatting import listed
 PASSED = "The computation is sound, and the residuals look like the noise that was assumed."
 UNCHECKED = "The computation is sound. Checking the likelihood against the data is left to you."
 ONE_MODE = "To quote one, see fit.modes(), and fit again with a prior that holds only that one."
+MOST_NAMED = 3  # Parameters that tell solutions apart, where no one of them does.
 MOST_SWAYED = 2  # Intervals given under other priors. More would bury the rest of the verdict.
 
 
@@ -33,6 +36,9 @@ def judge(
     priors: Mapping[str, Influence],
     residuals: Residuals | None,
     noise: Noise | None,
+    *,
+    decided: Decided | None,
+    loose_solver: bool,
 ) -> Verdict:
     """Give the most basic fault, and then remarks that are no fault."""
     remarks = _mode_remarks(draws) + _order_remarks(solution)
@@ -40,7 +46,7 @@ def judge(
     if solution.doubt:
         fault = unsound(solution)
     else:
-        fault = _strain(priors)
+        fault = _strain(priors) or _default_decides(decided)
         remarks += _prior_remarks(priors)
         if residuals and noise and not fault:
             fault = misfit(residuals, noise)
@@ -48,8 +54,10 @@ def judge(
                 remarks += noise_remarks(residuals, noise)
         if "dynesty" in solution.method:
             remarks.append(f"It needed {solution.method}.")
+    if loose_solver:
+        remarks = [LOOSE, TIGHTEN, *remarks]
 
-    facts = [remark for remark in remarks if remark != ONE_MODE]
+    facts = [remark for remark in remarks if remark not in (ONE_MODE, TIGHTEN)]
     if fault:
         return Verdict(False, " ".join([*fault, *remarks]), " ".join([fault.finding, *facts]))
     if residuals:
@@ -77,6 +85,19 @@ def _strain(priors: Mapping[str, Influence]) -> Fault | None:
     return None
 
 
+def _default_decides(decided: Decided | None) -> Fault | None:
+    if decided is None:
+        return None
+    name = decided.name
+    finding = f"The default prior of {name}, and not the data, sets the size of the noise"
+    prior = f"a prior of your own for {name}"
+    advice = f"giving errors=, or {prior}" if name == "noise_sd" else f"giving {prior}"
+    if decided.at_lower_end:
+        return Fault(f"{finding}: the data are too few or too exact to show it.", f"Try {advice}.")
+    check = "Look in fit.plot() for whether the model comes near the data"
+    return Fault(f"{finding}, which could be far larger.", f"{check}. If so, try {advice}.")
+
+
 def _prior_remarks(priors: Mapping[str, Influence]) -> list[str]:
     """Say which results the priors set or sway."""
     own = {name: each for name, each in priors.items() if not each.default}
@@ -99,9 +120,19 @@ def _mode_remarks(draws: Draws) -> list[str]:
     found = modes(draws.pooled())
     if len(found) == 1:
         return []
-    name = max(draws, key=lambda key: separate(draws[key].ravel()).size)
-    places = [f"{medians[name]:.5g} ({share:.0%})" for share, medians in found]
-    return [f"There are separate solutions, with {name} near {listed(places)}.", ONE_MODE]
+    parted = {name: separate(x.ravel()).size for name, x in draws.items()}
+    names = sorted(draws, key=lambda name: -parted[name])
+    names = names[:1] if parted[names[0]] + 1 == len(found) else names[:MOST_NAMED]
+    places = [
+        f"{_together([f'{medians[name]:.5g}' for name in names])} ({share:.0%})"
+        for share, medians in found
+    ]
+    where = f"{_together(names)} near {listed(places)}"
+    return [f"There are separate solutions, with {where}.", ONE_MODE]
+
+
+def _together(items: list[str]) -> str:
+    return items[0] if len(items) == 1 else f"({', '.join(items)})"
 
 
 def _order_remarks(solution: Solution) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bayeskit.errors import refusal
-from bayeskit.fitting.data import Data, as_errors
+from bayeskit.fitting.data import Data, as_errors, check_units, units_of
 from bayeskit.fitting.noise.base import Noise, Options
 from bayeskit.fitting.noise.correlated import Correlated, Covariance
 from bayeskit.fitting.noise.counts import Counts
@@ -69,4 +69,6 @@ def _column_with_errors(data: Data, x_errors: Any) -> tuple[str, Any]:
         advice = 'x as a dictionary, and x_errors={"t": 0.1}'
         raise refusal("errors in one column of x", "several columns", advice)
     ((name, given),) = named.items()
-    return data.column(name, 'x_errors={"t": 0.1}'), given
+    column = data.column(name, 'x_errors={"t": 0.1}')
+    check_units("x_errors", units_of(given).get("x", ""), data.units.get(column, ""))
+    return column, given

@@ -18,6 +18,8 @@ from bayeskit.fitting.data import Data
 from bayeskit.inputs import Array
 
 WIDEST = 10  # A default prior reaches this many times the largest size that the data suggest.
+ROUNDING = float(np.finfo(float).eps)  # Of a number: no noise can be less.
+SIZES = ("noise_sd", "noise_fraction", "correlated_sd", "scatter")  # Zero would mean no noise.
 
 
 @dataclass(frozen=True)
@@ -36,11 +38,19 @@ class Default(NamedTuple):
 
     prior: Callable[[], Any]
     first_guess: float
+    lowered: Callable[[], Any] | None = None  # For data that prove too precise for `prior`.
 
 
 def log_uniform(low: float, high: float, *, guess: float) -> Default:
     """Return the default for a size that may lie anywhere between two ends."""
     return Default(partial(scipy.stats.loguniform, low, high), guess)
+
+
+def noise_size(low: float, high: float, *, guess: float, signal: float) -> Default:
+    """Return a log-uniform default, whose lower end can drop to the rounding error of `signal`."""
+    least = min(ROUNDING * signal, low) or low
+    usual = log_uniform(low, high, guess=guess)
+    return usual._replace(lowered=partial(scipy.stats.loguniform, least, high))
 
 
 def extra_noise(floor: float, size: float) -> Default:
@@ -58,7 +68,6 @@ class Noise(ABC):
 
     words: str  # For a report: "We took the noise to be ...".
     caveat = ""  # For the verdict of a fit that passes.
-    tests: tuple[str, ...] = ("pattern", "scatter", "outlier", "uneven")  # Of the residuals.
     remedies: Mapping[str, str] = {}  # For a failed test, another noise model that `fit` accepts.
     discrete = False  # The likelihood is a probability, and not a density.
     has_level = True  # With no stated errors it fits `noise_sd`, which leaves no use for `scatter`.
@@ -117,6 +126,11 @@ class Noise(ABC):
         """Return new measurements, whose stated errors are `errors`."""
 
     @property
+    def sizes(self) -> list[str]:
+        """Those of its parameters that say how much noise there is."""
+        return [name for name in SIZES if name in self.names]
+
+    @property
     def as_stated(self) -> bool:
         """Whether the stated errors are all the noise that y has."""
         return self.data.errors is not None and not self.names
@@ -125,6 +139,10 @@ class Noise(ABC):
     def may_add_scatter(self) -> bool:
         """Whether ``scatter=True`` would change the fit."""
         return not {"scatter", "noise_sd"} & set(self.names)
+
+    def explains(self, test: str, drift_along: str) -> bool:
+        """Say whether this noise is expected to fail a test of the residuals."""
+        return False
 
     def description(self) -> str:
         """Return the sentence that says what was assumed."""

@@ -8,7 +8,7 @@ import scipy
 from bayeskit.errors import refusal
 from bayeskit.fitting.calling import Named
 from bayeskit.fitting.data import Data
-from bayeskit.fitting.noise.base import WIDEST, Default, Options, log_uniform
+from bayeskit.fitting.noise.base import WIDEST, Default, Options, log_uniform, noise_size
 from bayeskit.fitting.noise.independent import Gaussian, log_normal
 from bayeskit.inputs import Array
 
@@ -71,7 +71,6 @@ class Correlated(Gaussian):
 
     words = "Gaussian, with an independent part and an exponentially correlated one"
     caveat = "Correlated noise can also hide missing physics, or a group of wild points."
-    tests = ("scatter", "outlier", "uneven")  # This noise already stands for any pattern.
     remedies = {}
     follows_column = True
 
@@ -81,7 +80,9 @@ class Correlated(Gaussian):
         if not gaps.size:
             raise refusal(f"{options.column} to vary", "one value", "another column for along")
         size, span = data.most_noise, gaps.sum()
-        sd = log_uniform(FAINTEST * size, WIDEST * size, guess=FIRST_GUESS * size)
+        sd = noise_size(
+            FAINTEST * size, WIDEST * size, guess=FIRST_GUESS * size, signal=np.abs(data.y).max()
+        )
         length = log_uniform(np.median(gaps), LONGEST * span, guess=FIRST_GUESS * span)
         return super().defaults(data, options) | {"correlated_sd": sd, "correlated_length": length}
 
@@ -103,6 +104,10 @@ class Correlated(Gaussian):
             side = 1 / np.clip(variance - white**2, 1e-9 * prior, prior)
             precision, weighted = precision + side, weighted + side * (residual - innovation)
         return log_normal(residual - weighted / precision, np.sqrt(white**2 + 1 / precision))
+
+    def explains(self, test: str, drift_along: str) -> bool:
+        """It stands for any drift along its own column, however smooth."""
+        return test == "pattern" and drift_along == self.options.column
 
     def simulate(
         self, prediction: Array, errors: Array | None, named: Named, rng: np.random.Generator

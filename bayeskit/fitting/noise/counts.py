@@ -39,11 +39,16 @@ class Counts(Noise):
         return {"scatter": extra_noise(floor=(1 + data.y.mean()) ** -0.5, size=1.0)}
 
     def residuals(self, named: Named) -> tuple[Array, Array]:
-        self.mean = self._mean(named)
-        return self.data.y - self.mean, np.sqrt(self._variance(self.mean, named))
+        mean = self._mean(named)
+        return self.data.y - mean, np.sqrt(self._variance(mean, named))
 
     def total(self, residual: Array, scale: Array, named: Named) -> Array:
-        return self._terms(self.mean, named).sum(axis=1)
+        # The mean comes from the variance, since y - residual would round a small one to zero.
+        mean = scale**2
+        if self.options.scatter:
+            root = 2 * mean / (1 + np.sqrt(1 + 4 * named["scatter"] ** 2 * mean))
+            mean = np.where(residual > self.data.y, np.nan, root)  # A negative rate is no rate.
+        return self._terms(mean, named).sum(axis=1)
 
     def log_likelihood(self, named: Named) -> Array:
         return self.left_out(named).sum(axis=1)
@@ -71,6 +76,9 @@ class Counts(Noise):
     def simulate(
         self, prediction: Array, errors: Array | None, named: Named, rng: np.random.Generator
     ) -> Array:
+        if not (possible := (prediction >= 0) & (prediction < np.inf)).all():
+            got = f"{prediction[~possible][0]:g}"
+            raise refusal("rates of zero or more", got, "noise=False, or x nearer the data")
         if self.options.scatter:
             shape = self._shape(named)
             prediction = prediction * rng.gamma(shape, 1 / shape, prediction.shape)

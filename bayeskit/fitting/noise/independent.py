@@ -9,7 +9,15 @@ import scipy
 
 from bayeskit.fitting.calling import Named
 from bayeskit.fitting.data import Data
-from bayeskit.fitting.noise.base import WIDEST, Default, Noise, Options, extra_noise, log_uniform
+from bayeskit.fitting.noise.base import (
+    WIDEST,
+    Default,
+    Noise,
+    Options,
+    extra_noise,
+    log_uniform,
+    noise_size,
+)
 from bayeskit.inputs import Array
 
 LOG_2PI = np.log(2 * np.pi)
@@ -39,7 +47,9 @@ class Gaussian(Noise):
     def defaults(cls, data: Data, options: Options) -> dict[str, Default]:
         found, spread = {}, data.spread
         if data.errors is None and cls.has_level:
-            found["noise_sd"] = log_uniform(QUIETEST * spread, WIDEST * spread, guess=spread)
+            found["noise_sd"] = noise_size(
+                QUIETEST * spread, WIDEST * spread, guess=spread, signal=np.abs(data.y).max()
+            )
         if options.scatter:
             floor = UNSTATED_FLOOR * spread if data.sd is None else float(np.median(data.sd))
             found["scatter"] = extra_noise(floor, data.most_noise)
@@ -100,7 +110,7 @@ class Proportional(Gaussian):
 
     @classmethod
     def defaults(cls, data: Data, options: Options) -> dict[str, Default]:
-        fraction = log_uniform(LEAST_FRACTION, WIDEST, guess=0.5)
+        fraction = noise_size(LEAST_FRACTION, WIDEST, guess=0.5, signal=1)
         return {"noise_fraction": fraction} | super().defaults(data, options)
 
     def _variance(self, prediction: Array, errors: Array | None, named: Named) -> Any:

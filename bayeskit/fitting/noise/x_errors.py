@@ -5,7 +5,6 @@ however small the errors in y. One piece is exact for a model that is linear in 
 search for any model.
 """
 
-import copy
 from functools import partial
 
 import numpy as np
@@ -117,9 +116,7 @@ class XErrors(Gaussian):
         else:
             x = x.copy()
             x[self.options.column] = x[self.options.column] + shift
-        moved = copy.copy(self.model)
-        moved.given = (x,)
-        return moved(named)
+        return self.model.at(x, self.x.size)(named)
 
     def _population(self, named: Named) -> tuple[Array, Array]:
         return np.atleast_2d(self.x - named["x_mean"]), np.atleast_2d(
