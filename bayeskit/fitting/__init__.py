@@ -13,7 +13,7 @@ from bayeskit.fitting.likelihood import Likelihood, ModelLikelihood
 from bayeskit.fitting.noise import SWITCHES, as_options, noise_class
 from bayeskit.fitting.priors import Priors
 from bayeskit.fitting.result import Fit
-from bayeskit.fitting.steps import run, run_with_defaults
+from bayeskit.fitting.steps import Settings, run, run_with_defaults
 from bayeskit.inputs import check_named
 from bayeskit.progress import progress_bar
 
@@ -32,6 +32,9 @@ def fit(
     x_was_set: bool = False,
     ordered: Sequence[Any] = (),
     angles: Sequence[str] = (),
+    fold: bool = True,
+    start: Mapping[str, float] | Sequence[Mapping[str, float]] | None = None,
+    budget: int | None = None,
     pool: Any = None,
     progress: bool = True,
     rng: np.random.Generator | int | None = 0,
@@ -59,8 +62,17 @@ def fit(
         Errors in x, or ``{"column": errors}``. A measured x has true values from a Gaussian
         population (`x_mean`, `x_sd`). One that was set, as on a dial, has none.
     ordered, angles
-        Names whose values must increase, and names whose uniform prior wraps round. Like
-        components and angles are usually recognised without these.
+        Names whose values must increase, and names whose uniform prior wraps round. A phase is
+        recognised without `angles`.
+    fold
+        Whether like components, of two or more parameters each, are reported in order. With
+        False, every labelling is among the draws. The evidence is the same.
+    start
+        A guess at some or all of the parameters, as ``{"period": 4.2}``, or a list of guesses.
+        It adds to the search, and changes neither the priors nor the evidence.
+    budget
+        The number of calls after which the search gives up. The default is about a minute's
+        worth for a plain, vectorised model.
     pool
         Anything with a `map` method, to share out a model that cannot be vectorised.
     progress
@@ -79,7 +91,7 @@ def fit(
             caller = Caller(model, (data.x,), _model_parameters(model, every, own), pool)
             return ModelLikelihood(kind(data, options, caller), every, bar)
 
-        return run_with_defaults(likelihood_with, defaults, rng)
+        return run_with_defaults(likelihood_with, defaults, Settings(start, budget, fold, rng))
 
 
 def infer(
@@ -88,6 +100,9 @@ def infer(
     priors: Mapping[Any, Any],
     ordered: Sequence[Any] = (),
     angles: Sequence[str] = (),
+    fold: bool = True,
+    start: Mapping[str, float] | Sequence[Mapping[str, float]] | None = None,
+    budget: int | None = None,
     pool: Any = None,
     progress: bool = True,
     rng: np.random.Generator | int | None = 0,
@@ -102,7 +117,7 @@ def infer(
     check_signature(log_likelihood, names, 0)
     caller = Caller(log_likelihood, (), names, pool)
     with progress_bar("Fitting", None, shown=progress, unit="calls") as bar:
-        return run(Likelihood(caller, every, bar), rng)
+        return run(Likelihood(caller, every, bar), Settings(start, budget, fold, rng))
 
 
 def _model_parameters(model: Any, priors: Priors, of_noise: Collection[str]) -> list[str]:

@@ -12,10 +12,10 @@ from bayeskit.draws import Draws
 from bayeskit.errors import refusal
 from bayeskit.fitting.calling import Caller, Named
 from bayeskit.fitting.data import Data, as_errors, as_x, check_units, units_of
-from bayeskit.fitting.engine.pareto import smoothed
 from bayeskit.fitting.likelihood import Likelihood
 from bayeskit.fitting.new_points import Placing, find_placing
 from bayeskit.fitting.noise import Noise, Options, noise_class
+from bayeskit.fitting.pareto import smoothed
 from bayeskit.inputs import Array
 from bayeskit.intervals import interval
 
@@ -43,13 +43,13 @@ class Curves:
     stored: dict[str, Array] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, likelihood: Likelihood, first: Array) -> Self:
+    def of(cls, likelihood: Likelihood, first: Array, angles: list[str]) -> Self:
         """Keep what is needed of a fit whose first draw is `first`, shaped (1, parameter)."""
         caller, priors, noise = likelihood.caller, likelihood.priors, likelihood.noise
         data, options = (noise.data, noise.options) if noise else (None, None)
-        angles = {name: (x.low, x.high) for name, x in priors.each.items() if x.is_angle}
+        ranges = {name: (priors.each[name].low, priors.each[name].high) for name in angles}
         stored = {"first": caller(priors.named(first))[0]}
-        return cls(caller.function, caller.names, priors.fixed, angles, data, options, stored)
+        return cls(caller.function, caller.names, priors.fixed, ranges, data, options, stored)
 
     @cached_property
     def caller(self) -> Caller:

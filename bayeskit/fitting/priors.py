@@ -1,7 +1,4 @@
-"""Priors, as maps from z: coordinates in which the prior is a unit Gaussian.
-
-There a parameter has no units and no bounds, and a pile against a bound is an ordinary peak.
-"""
+"""All the parameters' priors, and the user's guesses at their values."""
 
 from collections.abc import Mapping, Sequence
 from numbers import Real
@@ -11,78 +8,12 @@ import numpy as np
 import scipy
 
 from bayeskit.errors import refusal
+from bayeskit.fitting.prior import FROZEN, Prior
 from bayeskit.inputs import Array, check_choice, check_named
 
-FROZEN = "stats.uniform(low, width), stats.loguniform(low, high) or stats.norm(mean, sd)"
-
-
-class Prior:
-    """One parameter's frozen SciPy distribution. The common ones skip SciPy's slow `ppf`."""
-
-    def __init__(self, name: str, frozen: Any) -> None:
-        if not isinstance(getattr(frozen, "dist", None), scipy.stats.rv_continuous):
-            got = type(frozen).__name__
-            raise refusal(f"a continuous distribution, or a number, for {name}", got, FROZEN)
-        with np.errstate(all="ignore"):
-            points = np.array(frozen.ppf([0, 0.5, scipy.special.ndtr(1), 1]), float, ndmin=1)
-        if points.shape != (4,) or not -np.inf < points[1] < points[2] < np.inf:
-            got = f"{frozen.dist.name}{frozen.args}"
-            raise refusal(f"a proper prior for {name}", got, f"finite numbers in {FROZEN}")
-        self.frozen, self.family, self.is_angle = frozen, frozen.dist.name, False
-        self.low, self.median, above, self.high = points.tolist()
-        self.sd = above - self.median  # If it is Gaussian.
-        if self.family in ("loguniform", "reciprocal"):
-            plain = self.low > 0 and np.isclose(self.median**2 / self.low / self.high, 1, 1e-9)
-            self.family = "loguniform" if plain else "shifted loguniform"
-        self.shift = 0.0  # Of an angle's range, to keep its ends away from the posterior.
-
-    def from_z(self, z: Array) -> Array:
-        if self.family == "norm":
-            return self.median + self.sd * z
-        if self.family == "uniform":
-            return self.low + self.shift + (self.high - self.low) * scipy.special.ndtr(z)
-        if self.family == "loguniform":
-            return self.low * np.exp(np.log(self.high / self.low) * scipy.special.ndtr(z))
-        tail, theta = scipy.special.ndtr(-np.abs(z)), np.empty_like(z)
-        theta[z < 0], theta[z >= 0] = self.frozen.ppf(tail[z < 0]), self.frozen.isf(tail[z >= 0])
-        return theta
-
-    def to_z(self, theta: Array) -> Array:
-        """Return z, which is infinite outside the prior."""
-        if self.family == "norm":
-            return (theta - self.median) / self.sd
-        if self.family == "uniform":
-            return scipy.special.ndtri(
-                ((self.wrapped(theta - self.shift) - self.low) / (self.high - self.low)).clip(0, 1)
-            )
-        return scipy.special.ndtri(self.frozen.cdf(theta))
-
-    def log_density(self, theta: Array) -> Array:
-        theta = self.wrapped(theta)
-        if self.family != "uniform":
-            return self.frozen.logpdf(theta)
-        inside = (self.low <= theta) & (theta <= self.high)
-        return np.where(inside, -np.log(self.high - self.low), -np.inf)
-
-    def wrapped(self, theta: Array) -> Array:
-        """Bring an angle into the range that its prior gave."""
-        return self.low + (theta - self.low) % (self.high - self.low) if self.is_angle else theta
-
-    def __str__(self) -> str:
-        if self.family == "norm":
-            return f"Gaussian, {self.median:.10g} ± {self.sd:.4g}"
-        if kind := {"uniform": "uniform", "loguniform": "log-uniform"}.get(self.family):
-            digits = 4 + max(
-                0, int(np.log10(max(abs(self.low), abs(self.high)) / (self.high - self.low)))
-            )
-            return f"{kind} from {self.low:.{digits}g} to {self.high:.{digits}g}"
-        if self.family == "shifted loguniform" and self.low == 0:
-            knee = self.median**2 / (self.high - 2 * self.median)
-            return f"flat from 0 to about {knee:.3g}, then log-uniform to {self.high:.3g}"
-        given = [f"{x:.4g}" for x in self.frozen.args] + [
-            f"{k}={x:.4g}" for k, x in self.frozen.kwds.items()
-        ]
-        return f"{self.frozen.dist.name}({', '.join(given)})"
+FARTHEST = 8  # In z. Further out, a bounded parameter rounds to its bound.
+ORDER_GRID = np.linspace(-6, 6, 2000)  # In z: fine enough for the chance of an order to 1 in 1e4.
+LEAST_CHANCE = 1e-8  # Of an order. The grid cannot tell less from none.
 
 
 class Priors:
@@ -92,58 +23,65 @@ class Priors:
         self, given: Mapping[Any, Any], ordered: Sequence[Any] = (), angles: Sequence[str] = ()
     ) -> None:
         check_named(given, "priors")
+        angles = [angles] if isinstance(angles, str) else angles
         self.each: dict[str, Prior] = {}
         self.fixed: dict[str, float] = {}
-        blocks = [self._add(key, prior) for key, prior in given.items()]
+        blocks = [self._add(key, prior, angles) for key, prior in given.items()]
         self.names, self.size = list(self.each), len(self.each)
         if not self.size:
             raise refusal("a parameter to fit", "only fixed numbers", FROZEN)
-        self.mixing = scipy.linalg.block_diag(*blocks)  # Correlates a multivariate prior's z.
-        self.alone = np.count_nonzero(self.mixing, 0) + np.count_nonzero(self.mixing, 1) == 2
-        for name in [angles] if isinstance(angles, str) else angles:
+        self.alone = np.array([len(block) == 1 for block in blocks for _ in block])
+        # This correlates a multivariate prior's z.
+        self.mixing = None if self.alone.all() else scipy.linalg.block_diag(*blocks)
+        for name in angles:
             check_choice(name, "name in angles", self.names)
             if self.each[name].family != "uniform":
-                raise refusal(
-                    f"a uniform prior for the angle {name}", self.each[name], "one full turn"
-                )
-            self.each[name].is_angle = True
+                expected = f"a uniform prior for the angle {name}"
+                raise refusal(expected, self.each[name], "one full turn")
         groups = [ordered] if ordered and isinstance(ordered[0], str) else ordered
         self.ordered = [self._places(group) for group in groups]
-        self.log_ordered = sum(np.log(self._chance_of_order(group)) for group in self.ordered)
+        self.log_ordered = [float(np.log(self._chance_of_order(group))) for group in self.ordered]
+
+    def __getitem__(self, place: int) -> Prior:
+        return self.each[self.names[place]]
 
     def from_z(self, z: Array) -> Array:
         """Return the parameters, shaped like z: (set, parameter)."""
-        z = z if self.alone.all() else z @ self.mixing.T
-        return np.array(
-            [prior.from_z(x) for prior, x in zip(self.each.values(), z.T, strict=True)]
-        ).T
+        z = z if self.mixing is None else z @ self.mixing.T
+        return np.array([self[place].from_z(column) for place, column in enumerate(z.T)]).T
 
     def to_z(self, theta: Array) -> Array:
-        z = np.array(
-            [prior.to_z(x) for prior, x in zip(self.each.values(), theta.T, strict=True)]
-        ).T
-        return z if self.alone.all() else np.linalg.solve(self.mixing, z.clip(-1e3, 1e3).T).T
+        """Return z. A value on or beyond a bound comes back just inside it."""
+        z = np.array([self[place].to_z(column) for place, column in enumerate(theta.T)]).T
+        z = np.nan_to_num(z, posinf=FARTHEST, neginf=-FARTHEST)
+        return z if self.mixing is None else np.linalg.solve(self.mixing, z.T).T
 
     def named(self, theta: Array) -> dict[str, Any]:
         """Return each parameter as a column, with the fixed ones as numbers."""
         pairs = enumerate(self.each.items())
         return {name: prior.wrapped(theta[:, i, None]) for i, (name, prior) in pairs} | self.fixed
 
-    def in_order(self, theta: Array) -> np.ndarray:
-        """Say which sets of parameters respect `ordered`."""
-        rising = [(np.diff(theta[:, group]) > 0).all(axis=1) for group in self.ordered]
-        return np.all([np.ones(len(theta), bool), *rising], axis=0)
+    def guesses(self, start: Any) -> Array:
+        """Return `start` shaped (guess, parameter), with NaN where it gives no value."""
+        start = [] if start is None else [start] if isinstance(start, Mapping) else start
+        if not isinstance(start, list | tuple):
+            check_named(start, "start")
+        theta = np.full((len(start), self.size), np.nan)
+        for row, guess in zip(theta, start, strict=True):
+            check_named(guess, "start")
+            for name, value in guess.items():
+                check_choice(name, "free parameter in start", self.names)
+                prior = self.each[name]
+                if not (isinstance(value, Real) and np.isfinite(float(value))):
+                    advice = "a list of dictionaries, for several guesses"
+                    raise refusal(f"one number for {name} in start", repr(value), advice)
+                row[self.names.index(name)] = inside = prior.wrapped(np.array(value, float))
+                if not prior.low <= inside <= prior.high:
+                    expected = f"a start for {name} within its prior ({prior})"
+                    raise refusal(expected, value, "a wider prior, or another start")
+        return theta
 
-    def sort(self, z: Array) -> Array:
-        """Return z with each ordered group put in order."""
-        if not self.ordered:
-            return z
-        theta = self.from_z(z)
-        for group in self.ordered:
-            theta[:, group] = np.sort(theta[:, group])
-        return np.where(self.in_order(self.from_z(z))[:, None], z, self.to_z(theta).clip(-8, 8))
-
-    def _add(self, key: Any, prior: Any) -> Array:
+    def _add(self, key: Any, prior: Any, angles: Sequence[str]) -> Array:
         names = key if isinstance(key, tuple) else (key,)
         if not all(isinstance(x, str) and x not in self.each | self.fixed for x in names):
             raise refusal("each name once in priors", repr(key), "text, or a tuple of names")
@@ -152,35 +90,29 @@ class Priors:
                 advice = f"stats.multivariate_normal(mean, cov) of {len(key)} values"
                 raise refusal(f"a multivariate normal for {key}", type(prior).__name__, advice)
             sd = np.sqrt(np.diag(prior.cov))
-            self.each |= {
-                x: Prior(x, scipy.stats.norm(m, s))
-                for x, m, s in zip(key, prior.mean, sd, strict=True)
-            }
+            for name, mean, width in zip(key, prior.mean, sd, strict=True):
+                self.each[name] = Prior(name, scipy.stats.norm(mean, width))
             return np.linalg.cholesky(prior.cov / np.outer(sd, sd))
         if isinstance(prior, Real) and np.isfinite(float(prior)):
             self.fixed[key] = prior if isinstance(prior, int) else float(prior)
             return np.eye(0)
-        self.each[key] = Prior(key, prior)
+        self.each[key] = Prior(key, prior, is_angle=key in angles)
         return np.eye(1)
 
     def _places(self, group: Sequence[str]) -> list[int]:
+        choices = [name for name, own in zip(self.names, self.alone, strict=True) if own]
         for name in group:
-            check_choice(
-                name,
-                "name in ordered",
-                [x for x, own in zip(self.names, self.alone, strict=True) if own],
-            )
+            check_choice(name, "name in ordered", choices)
         return [self.names.index(name) for name in group]
 
     def _chance_of_order(self, group: list[int]) -> float:
         """Integrate one parameter at a time over all that lies above the one before."""
-        priors = [self.each[self.names[place]].frozen for place in group]
-        grid = np.unique([prior.ppf(np.linspace(1e-9, 1 - 1e-9, 2000)) for prior in priors])
+        grid = np.unique([self[place].from_z(ORDER_GRID) for place in group])
         below = np.ones(grid.size)
-        for prior in priors:
-            below = np.r_[0, np.cumsum(np.diff(prior.cdf(grid)) * (below[1:] + below[:-1]) / 2)]
-        if below[-1] < 1e-8:
-            raise refusal(
-                "priors that allow the order", "none", "listing `ordered` from the smallest"
-            )
+        for place in group:
+            slices = np.diff(self[place].cdf(grid)) * (below[1:] + below[:-1]) / 2
+            below = np.r_[0, np.cumsum(slices)]
+        if below[-1] < LEAST_CHANCE:
+            advice = "listing `ordered` from the smallest"
+            raise refusal("priors that allow the order", "none", advice)
         return float(below[-1])

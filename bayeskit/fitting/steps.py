@@ -1,7 +1,7 @@
 """The steps of a fit: try the function, solve, check the answer, and make it a `Fit`."""
 
 from collections.abc import Callable, Collection, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,47 +19,68 @@ from bayeskit.fitting.engine import Solution, solve
 from bayeskit.fitting.likelihood import Likelihood
 from bayeskit.fitting.noise.base import Default
 from bayeskit.fitting.result import Fit
-from bayeskit.inputs import as_rng
+from bayeskit.inputs import as_rng, check_count
 
 MOST_PARAMETERS = 50  # Beyond this, importance sampling needs more draws than can be had.
-TRIALS = 500  # Draws from the prior, among which the function must work for a few.
+LEAST_BUDGET = 1000  # Calls. With fewer, not even the simplest fit can finish.
 CHAINS = 4  # The draws are dealt into rows, to be shaped like any sampler's.
 
 
-def run(likelihood: Likelihood, rng: Any) -> Fit:
+class Settings(NamedTuple):
+    """The options that `fit` and `infer` share, and pass on to the engine."""
+
+    start: Any
+    budget: int | None
+    fold: bool
+    rng: Any
+
+
+def run(likelihood: Likelihood, settings: Settings) -> Fit:
     """Return the fit, for priors that the user gave."""
-    return _judged(likelihood, *_solved(likelihood, rng), defaults=())
+    return _judged(likelihood, *_solved(likelihood, settings), defaults=())
 
 
 def run_with_defaults(
     likelihood_with: Callable[[Mapping[str, Any]], Likelihood],
     defaults: Mapping[str, Default],
-    rng: Any,
+    settings: Settings,
 ) -> Fit:
     """Return the fit, with default priors for the noise that reach as low as the data need."""
     likelihood = likelihood_with({name: each.prior() for name, each in defaults.items()})
-    solution, residuals = _solved(likelihood, rng)
+    solution, residuals = _solved(likelihood, settings)
     decided = decided_by_default(likelihood, solution.draws, defaults)
     if decided and decided.at_lower_end and has_noise(likelihood, solution.draws):
         lower = likelihood_with({name: (x.lowered or x.prior)() for name, x in defaults.items()})
-        second, its_residuals = _solved(lower, rng)
+        second, its_residuals = _solved(lower, settings)
         if not second.doubt:
             likelihood, solution, residuals = lower, second, its_residuals
     return _judged(likelihood, solution, residuals, defaults)
 
 
-def _solved(likelihood: Likelihood, rng: Any) -> tuple[Solution, Residuals | None]:
-    priors, caller, noise = likelihood.priors, likelihood.caller, likelihood.noise
-    rng = as_rng(rng)
+def _solved(likelihood: Likelihood, settings: Settings) -> tuple[Solution, Residuals | None]:
+    priors, budget, rng = likelihood.priors, settings.budget, as_rng(settings.rng)
     if priors.size > MOST_PARAMETERS:
         raise refusal(f"at most {MOST_PARAMETERS} parameters", priors.size, "bk.run_nuts")
-    trial = priors.from_z(priors.sort(rng.standard_normal((TRIALS, priors.size))))
-    caller.prepare(priors.named(trial), noise.data.y.size if noise else None)
+    if budget is not None:
+        check_count(budget, "budget", least=LEAST_BUDGET)
+    guesses = priors.guesses(settings.start)
+    known = likelihood.try_out(guesses, rng)
 
     examiner = Examiner(likelihood, rng)
-    with one_blas_thread():
-        solution = solve(likelihood, examiner.fits_badly, rng)
-        return solution, examiner.residuals(solution.draws)
+    # Far out in a prior, overflow is no news.
+    with one_blas_thread(), np.errstate(all="ignore"):
+        while True:  # Twice, if calling the function for many sets at once proves to be unsafe.
+            solution = solve(
+                likelihood,
+                examiner.fits_badly,
+                rng,
+                known=known,
+                guesses=guesses,
+                budget=budget,
+                fold=settings.fold,
+            )
+            if likelihood.confirm(solution.draws, known):
+                return solution, examiner.residuals(solution.draws)
 
 
 def _judged(
@@ -92,7 +113,7 @@ def _judged(
         priors=influence,
         fixed=priors.fixed,
         equation=wording.equation(function, source),
-        curves=Curves.of(likelihood, solution.draws[:1]),
+        curves=Curves.of(likelihood, solution.draws[:1], solution.angles),
     )
 
 

@@ -23,6 +23,7 @@ HERE = Path(__file__).parent
 DEFAULT_CACHE = HERE.parents[1] / "build" / "gauntlet"
 
 EVIDENCE_TOLERANCE = 0.1  # In ln Z: five times the answers' own error.
+REFEREE_FINENESS = 3
 LEAST_SHARE = 1 / 3  # Of its probability, which each region must get.
 # Through bk.fit, or through bk.infer with a term for each datum or only their sum.
 ROUTES = {"fit": 0.55, "terms": 0.35, "sum": 0.1}
@@ -62,18 +63,22 @@ class Case:
             return bk.infer(log_terms, **options)
         return bk.infer(lambda **parameters: np.sum(log_terms(**parameters)), **options)
 
-    def answer(self) -> Answer:
+    def answer(self, fineness: int = 1) -> Answer:
         """Return the answer, from disk if the code that makes it has not changed."""
         folder = Path(os.environ.get("GAUNTLET_CACHE", DEFAULT_CACHE))
         path = folder / f"{self.family.name}-{self.seed}-{_source_hash(self.family)}.json"
+        path = path if fineness == 1 else path.with_suffix(f".{fineness}.json")
         if not path.exists():
-            write_whole(path, json.dumps(asdict(self.problem.solve(1))).encode())
+            write_whole(path, json.dumps(asdict(self.problem.solve(fineness))).encode())
         saved = json.loads(path.read_bytes())
         return Answer(saved["log_evidence"], tuple(Region(**r) for r in saved["regions"]))
 
     def judge(self, fit: bk.Fit, seconds: float = 0.0) -> "Outcome":
         """Compare a fit of this case with the answer."""
         answer = self.answer()
+        if abs(fit.log_evidence - answer.log_evidence) > EVIDENCE_TOLERANCE / 2:
+            # The first lattice can miss a very thin peak, so a finer one settles any dispute.
+            answer = self.answer(REFEREE_FINENESS)
         values = without_labels(fit.draws, self.problem)
         shares = [(r, float(r.holds(values[r.name]).mean())) for r in answer.regions]
         missed = [

@@ -21,7 +21,7 @@ def test_a_fit_of_format_1_does_all_that_a_new_one_does(kind):
     path, new = format_1.FOLDER / f"{kind}.npz", format_1.fitted(kind)
     old = bk.load(path)
     assert "slope" in repr(old) and "slope" in old.latex()
-    assert old.report().split(" The priors")[0] == new.report().split(" The priors")[0]
+    assert old.report().split("priors")[0] == new.report().split("priors")[0]
     row = bk.compare({"old": old, "new": new})["old"]
     assert abs(row["log_bayes_factor"]) < 0.03 and abs(row["loo_difference"]) < 0.1
     old.save("again")

@@ -9,7 +9,6 @@ import pytest
 from scipy import integrate, special, stats
 
 import bayeskit as bk
-from bayeskit.fitting.engine import importance
 from tests.fitting.cases import (
     DECAY,
     LINE,
@@ -93,7 +92,7 @@ def test_the_axes_of_a_round_spot_are_not_labels():
 
 
 @pytest.mark.parametrize("ordered", [(), ["tau1", "tau2"]])
-def test_like_components_come_in_one_labelling_and_count_in_the_evidence(ordered):
+def test_a_lone_pair_is_put_in_order_only_on_request_and_has_one_evidence(ordered):
     def model(t, tau1, tau2):
         return decay(t, 5, tau1) + decay(t, 5, tau2)
 
@@ -101,7 +100,9 @@ def test_like_components_come_in_one_labelling_and_count_in_the_evidence(ordered
     fit = bk.fit(model, X, y, priors=priors, errors=0.1, ordered=ordered)
     spans = {"tau1": (0.4, 1), "tau2": (4, 6)}
     one, *_ = quadrature(lambda **p: stats.norm.logpdf(y, model(X, **p), 0.1), priors, spans)
-    assert (fit.draws["tau1"] < fit.draws["tau2"]).all()
+    share = np.mean(fit.draws["tau1"] < fit.draws["tau2"])
+    assert share == (1 if ordered else pytest.approx(0.5, abs=0.04))
+    assert ("try ordered=['tau1', 'tau2']" in fit.verdict) != bool(ordered)
     assert fit.log_evidence == pytest.approx(one + np.log(2), abs=0.02)
 
 
@@ -174,17 +175,6 @@ def test_a_model_that_changes_x_does_no_harm():
     assert X[0] == 0 and fit.draws["intercept"].mean() == pytest.approx(10, abs=0.1)
 
 
-def test_dynesty_takes_over_and_says_so(monkeypatch):
-    monkeypatch.setattr(importance, "MOST_REFITS", 1)
-    priors = {"a": U(-2, 4), "b": U(-2, 4)}
-    fit = bk.infer(
-        lambda a, b: -0.5 * ((np.hypot(a, b) - 1) / 0.2) ** 2, priors=priors, progress=False
-    )
-    exact = np.log((2 * np.pi) ** 1.5 * 0.2 / 16)
-    assert fit.converged and "dynesty" in fit.verdict
-    assert abs(fit.log_evidence - exact) < 4 * fit.log_evidence_error < 0.4
-
-
 def test_a_seed_repeats_a_fit():
     one, same, other = (fit_decay(rng=seed).draws["tau"] for seed in (1, 1, 2))
     assert (one == same).all() and (one != other).any()
@@ -216,5 +206,5 @@ def test_four_points_leave_hundreds_of_modes_that_fill_the_prior():
     waves = np.stack([model(t, periods, 10, 0), model(t, periods, 0, 10)], axis=2)
     cov = waves @ waves.mT + 9 * np.eye(4)
     logs = -(np.linalg.solve(cov, y) @ y + np.linalg.slogdet(2 * np.pi * cov)[1]) / 2
-    assert fit.converged and "dynesty" not in fit.method
+    assert fit.converged
     assert fit.log_evidence == pytest.approx(np.log(np.exp(logs).mean()), abs=0.02)

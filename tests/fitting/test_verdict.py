@@ -5,7 +5,6 @@ import pytest
 from scipy import stats
 
 import bayeskit as bk
-from bayeskit.fitting.engine import importance, solving
 from benchmarks.calibration import calibrate
 from tests.fitting.cases import DECAY, LINE, NOISE, U, X, decay, fit_decay, line
 
@@ -69,12 +68,9 @@ def test_a_prior_that_excludes_the_answer_is_named():
     assert not fit.ok and "Try a wider prior for amplitude" in fit.verdict
 
 
-def test_an_unsound_computation_says_so_everywhere(monkeypatch):
-    monkeypatch.setattr(importance, "MOST_REFITS", 1)
-    monkeypatch.setattr(solving, "fall_back", lambda search, first, rng: first)
-    fit = bk.infer(
-        lambda a, b: -1e6 * (np.hypot(a, b) - 1) ** 2, priors=dict.fromkeys("ab", U(-2, 4))
-    )
+def test_an_unsound_computation_says_so_everywhere():
+    priors = dict.fromkeys("ab", U(-2, 4))
+    fit = bk.infer(lambda a, b: -1e6 * (np.hypot(a, b) - 1) ** 2, priors=priors, budget=1000)
     assert not fit.converged and not fit.ok and fit.log_evidence_error >= 1
     assert not bk.diagnostics.summary(fit.draws).ok and "Caution" in fit.latex()
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from bayeskit.fitting.checks.modes import separate
 from bayeskit.fitting.engine import Solution
-from bayeskit.fitting.priors import Prior, Priors
+from bayeskit.fitting.prior import Prior
+from bayeskit.fitting.priors import Priors
 from bayeskit.inputs import Array
 from bayeskit.intervals import sorted_quantile
 
@@ -50,20 +51,29 @@ def influences(
     useful = np.flatnonzero(solution.weights > 0)[-MOST_WEIGHTED:]
     weighted, weights = solution.weighted[useful], solution.weights[useful]
     return {
-        name: _influence(prior, solution.draws[:, i], weighted[:, i], weights, name in defaults)
+        name: _influence(
+            prior,
+            solution.draws[:, i],
+            weighted[:, i],
+            weights,
+            name in defaults,
+            name in solution.angles,
+        )
         for i, (name, prior) in enumerate(priors.each.items())
     }
 
 
 def _influence(
-    prior: Prior, draws: Array, weighted: Array, weights: Array, default: bool
+    prior: Prior, draws: Array, weighted: Array, weights: Array, default: bool, angle: bool
 ) -> Influence:
     """Judge a prior from equally weighted `draws`, and from a larger `weighted` sample."""
+    if angle:
+        draws = prior.low + (draws - prior.low) % (prior.high - prior.low)
     some = draws if prior.family in ("norm", "uniform") else draws[::2]  # SciPy's cdf is slow.
     z = prior.to_z(some).clip(-LARGEST_Z, LARGEST_Z)
     set_by_prior = bool(z.std() > UNMOVED and abs(z.mean()) < UNMOVED and not separate(z).size)
-    if prior.is_angle or set_by_prior:
-        return Influence(str(prior), default, prior.is_angle, set_by_prior)
+    if angle or set_by_prior:
+        return Influence(str(prior), default, angle, set_by_prior)
     limit, edge, strained = _at_bounds(prior, draws, z)
     other_prior, log_ratio = _another_kind(prior, weighted)
     return Influence(

@@ -52,8 +52,7 @@ def judge(
             fault = misfit(residuals, noise)
             if not fault:
                 remarks += noise_remarks(residuals, noise)
-        if "dynesty" in solution.method:
-            remarks.append(f"It needed {solution.method}.")
+        remarks += _search_remarks(solution, has_residuals=noise is not None)
     if loose_solver:
         remarks = [LOOSE, TIGHTEN, *remarks]
 
@@ -67,8 +66,9 @@ def judge(
 
 def unsound(solution: Solution) -> Fault:
     """Return the fault of a solution that the engine doubts."""
-    advice = "Try narrower priors, or fixing one of any two parameters that do the same job."
-    return Fault(f"The computation is not sound: {solution.doubt}.", advice)
+    assert solution.doubt is not None
+    finding, advice = solution.doubt
+    return Fault(f"The computation is not sound: {finding}.", advice)
 
 
 def _strain(priors: Mapping[str, Influence]) -> Fault | None:
@@ -136,7 +136,26 @@ def _together(items: list[str]) -> str:
 
 
 def _order_remarks(solution: Solution) -> list[str]:
-    return [
-        f"Components that can swap their labels are given with {' < '.join(names)}."
-        for names in solution.orders
-    ]
+    remarks = []
+    for names in solution.orders:
+        remarks.append(f"Components that can swap their labels are given with {' < '.join(names)}.")
+    for names in solution.twins:
+        remarks.append(f"{listed(names)} can swap. If they are only labels, try ordered={names}.")
+    for name in solution.seams:
+        remarks.append(
+            f'The prior of {name} cuts a solution in two. If it is an angle, try angles=["{name}"].'
+        )
+    return remarks
+
+
+def _search_remarks(solution: Solution, *, has_residuals: bool) -> list[str]:
+    """Say what was not searched."""
+    remarks = []
+    if solution.failures:
+        remarks.append(f"The function failed, which counts as impossible, in {solution.failures}.")
+    if not has_residuals:
+        parts = float(f"{1 / solution.smallest_basin:.1g}")
+        remarks.append(
+            f"A lone peak that stands out in under 1/{parts:,.0f} of the prior could be missed."
+        )
+    return remarks

@@ -1,119 +1,196 @@
-"""Weigh draws from a mixture that is refitted and grown until it covers the posterior."""
+"""Weigh draws from a proposal, which is refitted and grown until it covers the posterior."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 import scipy
 
-from bayeskit.fitting.engine.growth import grown
-from bayeskit.fitting.engine.mixture import Mixture
-from bayeskit.fitting.engine.pareto import smoothed
-from bayeskit.fitting.engine.search import Search
-from bayeskit.fitting.noise.independent import LOG_2PI
+from bayeskit.fitting.engine.climbing import Peaks
+from bayeskit.fitting.engine.effort import Effort
+from bayeskit.fitting.engine.growing import Training, grown, thinned
+from bayeskit.fitting.engine.linear import Linear
+from bayeskit.fitting.engine.proposal import Points, Proposal
+from bayeskit.fitting.engine.target import Target
+from bayeskit.fitting.engine.tubes import find_tubes
+from bayeskit.fitting.engine.walking import explore
 from bayeskit.inputs import Array
 
-MOST_REFITS = 40
-MOST_BATCHES = 40  # From one mixture.
-PRIOR_SHARE = 0.02  # Of the draws, so that no weight can be much above the likelihood.
+LARGEST_ERROR = 0.02  # Of ln Z. Five times this is the most that a converged fit may be off.
+PATIENCE = 1.35  # With each round, the error that will do grows by this factor, up to that.
+LUCK = 1.25  # The final draws may show an error this many times the one that they aimed at.
+MOST_ROUNDS = 40  # With a default budget. A posterior that is not covered by then seldom is.
+# Efficiency is the effective number of draws over the actual one.
+GAUSSIAN, EVEN = 0.55, 15  # With this, and no weight so many times the mean, curvature says it all.
+HARD = 0.35  # Below this efficiency, the proposal needs more than a mixture.
+UNCOVERED = 400  # A weight this many times the mean marks a place that a proposal had missed.
+FORGIVING = 4  # The most by which the efficiency is believed to improve in one round.
+LIGHTEST = 5e-4  # Of the probability: the least that matters in comparing two proposals.
+MOST_QUIET = 2  # Rounds must find nothing new: one, and one for each that did, up to this many.
+GROWTH, MOST_GROWTH = 1.15, 6  # Of the batch, in a round and in all: a hard posterior needs more.
+FOR_EACH_VALUE = 6  # Draws in a batch for each coordinate of a component: enough to refit it.
+FINISH = 6  # Batches that the last draws may take, beyond twice all those before them.
 
 
 @dataclass(frozen=True)
 class Sample:
-    """Weighted draws of z, and the evidence. `doubt` says why they are not to be trusted."""
+    """Weighted draws, and the proposal that they came from."""
 
-    z: Array
-    weights: Array
-    log_evidence: float
-    error: float
-    method: str
-    doubt: str = ""
+    points: Points
+    proposal: Proposal
+    settled: bool = False
+    doubt: float = 0.0  # What walkers add to the error of ln Z.
+
+    @property
+    def weights(self) -> Array:
+        return scipy.special.softmax(self.points.log_weight)
+
+    @property
+    def log_evidence(self) -> float:
+        top = self.points.log_weight.max()
+        return float(top + np.log(np.mean(np.exp(self.points.log_weight - top))))
 
     @property
     def ess(self) -> float:
         return float(1 / np.sum(self.weights**2))
 
+    @property
+    def efficiency(self) -> float:
+        return self.ess / len(self.points.z)
 
-def sample(search: Search, rng: np.random.Generator) -> Sample:
-    """Return draws from around the peaks that `search` found."""
-    effort, size = search.effort, search.priors.size
-    prior = Mixture(np.ones(1), np.zeros((1, size)), np.eye(size)[None])
-    order = np.argsort(search.shares)
-    kept = order[np.cumsum(search.shares[order]) > 5e-4]  # The rest are left to the prior's draws.
-    shares = search.shares[kept]
-    mixture = Mixture.around(search.peaks.take(kept), shares + 0.05 * np.sqrt(shares))
-    if len(mixture.shares) > 30:  # So many peaks stand on a plateau, which this can learn.
-        mixture = mixture.joined(prior, 0.2)
-    history = []
-    for refits in range(MOST_REFITS):
-        batch = max(effort.batch * (1 + size // 8), effort.batch // 30 * len(mixture.shares))
-        proposal, z, logs = mixture.joined(prior, PRIOR_SHARE), np.zeros((0, size)), np.zeros(0)
-        for batches in range(1, MOST_BATCHES + 1):
-            new = proposal.draw(batch, rng)
-            log_prior = -(np.sum(new**2, axis=1) + size * LOG_2PI) / 2
-            logs = np.r_[logs, search.log_likelihood(new) + log_prior - proposal.log_density(new)]
-            z = np.vstack([z, new])
-            result, k = _weighed(z, logs, batches)
-            # The longer it takes, the less efficient a mixture will do.
-            efficient = result.ess > len(z) * max(0.6 * 0.8**refits, 0.04)
-            sound = efficient and (
-                k < (0.6 if refits < 8 else 0.7) or result.weights.max() < 10 / len(z)
-            )
-            enough = result.ess > 1.3 * effort.batch and result.error < effort.error * max(
-                1, batches / 10
-            )
-            if enough or not sound:
-                break
-        # A posterior that its peaks' own curvature describes has no ridge to follow.
-        if sound and enough and not refits:
-            return result
-        suspects = np.vstack([z[np.argsort(-logs)[:30]], search.peaks.z[:30]])
-        larger, blind = grown(mixture, search, suspects, result.log_evidence)
-        history.append(result.log_evidence)
-        # If ten more rounds of growth have gained nothing, what the scouts see holds nothing.
-        if refits >= 15 and history[-1] < np.median(history[-13:-8]) + 2 * result.error:
-            blind = min(blind, 0.01)
-        if sound and enough and blind < max(result.error / 2, 0.001 * refits):
-            return replace(result, error=float(np.hypot(result.error, blind)))
-        mixture = _refitted(larger, z, logs)
-    doubt = f"the importance weights did not settle (Pareto k {k:.2f}, ESS {result.ess:.0f})"
-    return Sample(
-        z, result.weights, result.log_evidence, max(result.error, 1.0), result.method, doubt
+    @property
+    def error(self) -> float:
+        """The standard error of ln Z."""
+        variance = max(1 / self.ess - 1 / len(self.points.z), 0)
+        return float(np.sqrt(variance + self.doubt**2))
+
+    @property
+    def even(self) -> bool:
+        return self.efficiency > GAUSSIAN and self.weights.max() * len(self.points.z) < EVEN
+
+    def seen_by(self, walkers: Points, heaviest: float) -> tuple[float, float]:
+        """Return the efficiency as walkers see it, and their share that is out of reach.
+
+        The mean squared weight over the proposal is the mean weight over the posterior. A place
+        is out of reach if its weight is above `heaviest`, since it may never be drawn.
+        """
+        logs, limit = walkers.log_weight - self.log_evidence, np.log(max(heaviest, EVEN))
+        mean = float(np.exp(np.minimum(logs, limit)).mean())
+        return min(self.efficiency, 1 / mean), float(np.mean(logs > limit))
+
+    def wastes_calls(self, goal: float) -> bool:
+        """Say whether solving for the linear parameters is no longer worth its calls."""
+        if not (linear := self.proposal.linear):
+            return False
+        weights, logs = self._as_if_from(self.proposal.without_linear())
+        squares = weights @ np.exp(np.minimum(logs, np.log(UNCOVERED)))
+        missed = weights[logs > np.log(UNCOVERED)].sum()
+        return bool(squares < linear.cost / self.efficiency / 2 and missed < goal / 2)
+
+    def missed_by(self, earlier: Proposal) -> float:
+        """Return the probability in places that an earlier proposal hardly drew from."""
+        weights, logs = self._as_if_from(earlier)
+        return float(weights[logs > np.log(UNCOVERED)].sum())
+
+    def _as_if_from(self, other: Proposal) -> tuple[Array, Array]:
+        """Return some of the weights, and their logarithms under `other`, beside their mean."""
+        kept, weights = thinned(self.weights, LIGHTEST)
+        return weights, other.weighed(self.points.take(kept)).log_weight - self.log_evidence
+
+
+def integrate(
+    target: Target,
+    proposal: Proposal,
+    peaks: Peaks,
+    rugged: bool,
+    effort: Effort,
+    rng: np.random.Generator,
+) -> Sample:
+    """Return draws that cover the posterior, or the best to be had within the budget."""
+    likelihood, batch = target.likelihood, effort.batch * (1 + target.size // 8)
+    sample = _first(target, proposal, batch, rng)
+    if sample.even:
+        sample = _topped_up(target, sample, sample.efficiency, effort.error, effort, rng)
+    if sample.even:
+        return replace(sample, settled=True)
+    sample = _with_structure(target, sample, peaks, rugged, batch, rng)
+
+    walkers, earlier, drawn, discoveries, quiet, worst = None, None, 0, 0, 0, 1.0
+    training = Training(np.zeros((0, target.size)), np.zeros(0))
+    for done in range(int(MOST_ROUNDS * effort.generosity)):
+        goal = min(effort.error * PATIENCE**done, LARGEST_ERROR)
+        walkers, scouts = explore(target, sample.proposal, sample.points, walkers, effort, rng)
+        drawn += len(sample.points.z)
+        affordable = FINISH * batch + 2 * drawn
+        efficiency, blind = sample.seen_by(walkers, affordable * goal)
+        # A batch that happens to hold no heavy weight must not be taken at its word.
+        efficiency = worst = min(efficiency, FORGIVING * worst if done > 1 else 1)
+        found = sample.missed_by(earlier) if earlier else 0
+        if found > goal / 2:
+            discoveries, quiet = discoveries + 1, 0
+        elif earlier or efficiency > HARD:
+            quiet += 1
+        covered = blind < goal / 2 and quiet > min(discoveries, MOST_QUIET)
+        if covered and 1 / efficiency - 1 < affordable * goal**2:
+            sample = _topped_up(target, sample, efficiency, goal, effort, rng)
+            _, blind = sample.seen_by(walkers, len(sample.points.z) * goal)
+            if (sample := replace(sample, doubt=blind)).error < LUCK * goal:
+                return replace(sample, settled=True)
+        if likelihood.calls > effort.budget:
+            break
+        earlier, half = sample.proposal, len(walkers.z) // 2
+        if done and sample.wastes_calls(goal):
+            earlier = earlier.without_linear()
+        joint = grown(target, earlier.joint, scouts.joined(walkers), sample.log_evidence)
+        training = training.extended(sample.points, walkers.z[:half], len(joint.shares))
+        unseen = walkers.take(slice(half, None))
+        proposal = earlier.refitted(
+            joint, *training, unseen, bool(earlier.others) or efficiency < HARD
+        )
+        count = max(batch * GROWTH ** (done + 1), FOR_EACH_VALUE * joint.centres.size)
+        count /= np.sqrt(proposal.linear.cost / 2) if proposal.linear else 1
+        sample = Sample(proposal.draw(target, int(min(count, MOST_GROWTH * batch)), rng), proposal)
+    return sample
+
+
+def _first(target: Target, proposal: Proposal, count: int, rng: np.random.Generator) -> Sample:
+    """Draw from the peaks, and close in on them if every draw misses."""
+    points = proposal.draw(target, count, rng)
+    if np.isfinite(points.log_weight).any():
+        return Sample(points, proposal)
+    return _first(
+        target, Proposal(replace(proposal.joint, roots=proposal.joint.roots / 10)), count, rng
     )
 
 
-def sample_prior(search: Search, rng: np.random.Generator) -> Sample | None:
-    """Weigh draws from the prior by their likelihood, unless too few of them count."""
-    z, logs = np.zeros((0, search.priors.size)), np.zeros(0)
-    for batches in range(1, 11):
-        new = rng.standard_normal((300_000, search.priors.size))
-        z, logs = np.vstack([z, new]), np.r_[logs, search.log_likelihood(new)]
-        if (result := _weighed(z, logs, batches)[0]).error < 0.008:
-            break
-        if result.ess < 1000 * batches:
-            return None
-    # Nearly all the weights are negligible, so a resample is as good and far smaller.
-    rows = rng.choice(len(z), 40_000, p=result.weights)
-    return replace(result, z=z[rows], weights=np.full(rows.size, 1 / rows.size))
+def _with_structure(
+    target: Target, sample: Sample, peaks: Peaks, rugged: bool, count: int, rng: np.random.Generator
+) -> Sample:
+    """Solve for the linear parameters and trace the ridges, as far as that is needed."""
+    proposal = sample.proposal
+    has_minor_peaks = proposal.joint.loose.any()
+    hard = sample.efficiency < HARD
+    if (hard or has_minor_peaks) and (linear := Linear.find(target, peaks.highest(), rng)):
+        proposal = proposal.with_linear(linear)
+        count = int(count / np.sqrt(linear.cost / 2))
+        sample = Sample(proposal.draw(target, count, rng), proposal)
+    if hard and (tubes := find_tubes(target, peaks, rugged)):
+        proposal = proposal.with_parts([*tubes])
+        sample = Sample(proposal.draw(target, count, rng), proposal)
+    return sample
 
 
-def _weighed(z: Array, logs: Array, batches: int) -> tuple[Sample, float]:
-    (logs,), (k,) = smoothed(np.fmax(logs, -1e300)[None])
-    weights = scipy.special.softmax(logs)
-    # The scatter of the weights, or that of the independent batches if it is larger.
-    repeats = weights.reshape(batches, -1).sum(axis=1) * batches
-    error = max(np.sqrt(np.sum((weights - 1 / len(z)) ** 2)), repeats.std() / np.sqrt(batches))
-    log_evidence = scipy.special.logsumexp(logs) - np.log(len(z))
-    return Sample(z, weights, float(log_evidence), float(error), "importance sampling"), float(k)
-
-
-def _refitted(mixture: Mixture, z: Array, logs: Array) -> Mixture:
-    finite = np.sort(logs[np.isfinite(logs)])
-    if not finite.size:
-        return Mixture(mixture.shares, mixture.centres, mixture.roots / 3)
-    # A few huge weights say where to look, but would mislead a fit.
-    weights = np.exp(np.minimum(logs - finite[-20 - 2 * z.shape[1] :][0], 0))
-    useful = np.flatnonzero(weights > 1e-4 * weights.mean())
-    useful = useful[:: 1 + useful.size * len(mixture.shares) // 2**23]  # To bound the memory.
-    for _ in range(2):
-        mixture = mixture.refitted(z[useful], weights[useful])
-    return mixture
+def _topped_up(
+    target: Target,
+    sample: Sample,
+    efficiency: float,
+    goal: float,
+    effort: Effort,
+    rng: np.random.Generator,
+) -> Sample:
+    """Add the draws that are needed for the error `goal`, and for enough effective draws."""
+    effective = effort.effective * effort.error / goal
+    needed = max((1 / efficiency - 1) / goal**2, effective / efficiency)
+    more = int(min(needed - len(sample.points.z), effort.budget - target.likelihood.calls))
+    if more < 1:
+        return sample
+    return replace(sample, points=sample.points.joined(sample.proposal.draw(target, more, rng)))

@@ -1,141 +1,167 @@
-"""Find every peak of the posterior that holds real probability."""
+"""Search the prior for peaks, again and again, until independent searches agree.
+
+One search climbs from fresh draws of the prior. From the best of those it sweeps each component
+through all its basins, and redraws parameters at random, for as long as that leads higher.
+"""
+
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
-import scipy
 
-from bayeskit.fitting.engine.descent import Peaks, climb, survey
-from bayeskit.fitting.engine.starts import FULL, Effort, Starts
-from bayeskit.fitting.engine.symmetry import Labels, mark_angles
-from bayeskit.fitting.likelihood import Likelihood, ModelLikelihood
+from bayeskit.errors import refusal
+from bayeskit.fitting.engine.basins import screen
+from bayeskit.fitting.engine.climbing import Peaks, climb
+from bayeskit.fitting.engine.components import find_components
+from bayeskit.fitting.engine.effort import Effort
+from bayeskit.fitting.engine.starts import PLAIN, fresh, hops, with_wide_noise
+from bayeskit.fitting.engine.stepping import ascend
+from bayeskit.fitting.engine.sweeping import Sweep
+from bayeskit.fitting.engine.target import Target
 from bayeskit.inputs import Array
 
-NEGLIGIBLE = 1e-6  # Of the probability: such a peak is forgotten.
+SAME_HEIGHT = 2  # In log-density or log-mass: peaks this close are both good answers.
+HIGHER = 1  # A gain in height that is worth another round of sweeps.
+EASY = 0.75  # If this share of climbs from the prior agree, and nothing is sharp, they suffice.
+CLIMBS_A_SWEEP = 3  # Times the number of starts: the most basins of one sweep that are climbed.
+LARGEST_SWEEP = 1 / 3  # Of the budget. It has to be made twice, with room left to draw.
+TOKEN_SWEEP = 1 / 20  # Of the budget, for one that cannot be complete, or is finer than need be.
+FINEST = 8  # Times the trials that seem to be needed, after searches have disagreed.
+FEW_PROBES = 4  # For questions that have a yes or a no for an answer.
+FEW_BESIDE_SWEEP = 6  # Parameters: one component, a level and a noise.
+RIVAL = 7  # In log-mass. A second peak that is no further behind suggests that there are more.
+TYPICAL_RANK = 4  # Of the places that are crossed, among those that a sweep found.
+BACKGROUNDS = 4  # Peaks with a component held at random, which stand for its absence.
+BACKGROUND_STEPS = 10  # They are only first guesses.
 
 
 class Search:
-    """Rounds of climbs, each larger than the last, until they find nothing new."""
+    """Knows where a likelihood has many basins, and runs one search at a time."""
 
-    def __init__(self, likelihood: Likelihood, effort: Effort, rng: np.random.Generator) -> None:
-        self.likelihood, self.effort, self.rng = likelihood, effort, rng
-        self.priors, self.starts = likelihood.priors, Starts(likelihood, effort, rng)
-        self.peaks = survey(likelihood, np.zeros((1, self.priors.size))).take([])
-        self.hits = np.zeros(0)  # How many climbs have ended on each peak.
-        self.ends = np.zeros(0)  # The log-mass that each climb from the prior reached.
-        # A user's own likelihood has no residuals to show a missed peak, and its curvature is dear.
-        self.own = not isinstance(likelihood, ModelLikelihood)
-        self.labels: Labels | None = None
-        self.rounds, self.unseen = 0, 1.0
-        self.may_be_broad = effort is FULL
-        self.last_find = 0  # The last round that found a peak that matters.
+    def __init__(
+        self, target: Target, effort: Effort, starts: Array, rng: np.random.Generator
+    ) -> None:
+        self.effort, self.rng, self.known = effort, rng, target.theta(starts)
+        names = target.priors.names
+        self.places = [i for i, name in enumerate(names) if name in target.likelihood.caller.names]
+        probes = starts[np.arange(effort.probes) % len(starts)]
+        sharp, stepped = screen(target, probes, self.places, rng) if self.places else ([], {})
+        self.target = target = replace(target, stepped=stepped)
+        self.first = ascend(target, starts, -np.inf, rng)
+        self.sweeps: list[Sweep] = []
+        if not len(self.first.z):
+            advice = "a function that changes smoothly, or priors that keep clear of its edges"
+            raise refusal("a likelihood with a finite slope", "none at any start", advice)
+        best = self.first.highest().z[0]
+        if target.likelihood.noise is None:  # Far from a good fit, a sum's ripples are swamped.
+            near = np.where(rng.random(probes.shape) < 1 / target.size, probes, best)
+            sharp = sorted({*sharp, *screen(target, near, self.places, rng).sharp})
+        if sharp:
+            theta = target.theta(probes[:FEW_PROBES])
+            self.sweeps = [
+                Sweep.measure(target, component, best, 4 * effort.probes, rng)
+                for component in find_components(target, theta, self.places, sharp)
+            ]
+
+    @cached_property
+    def easy(self) -> bool:
+        """Whether the first climbs leave nothing to look for."""
+        arrived = self.first.height > self.first.height.max() - SAME_HEIGHT
+        if self.sweeps or arrived.sum() < EASY * self.effort.starts:
+            return False
+        rivals = self.first.take(self.first.log_mass > self.first.log_mass.max() - RIVAL)
+        return len(rivals.distinct(self.target.wraps)) == 1
 
     @property
-    def shares(self) -> Array:
-        return scipy.special.softmax(self.peaks.log_mass)
+    def unswept(self) -> list[Sweep]:
+        """The components that have more basins than the budget can try."""
+        most = LARGEST_SWEEP * self.effort.budget
+        return [sweep for sweep in self.sweeps if self.calls_for(sweep) > most]
 
-    def log_likelihood(self, z: Array) -> Array:
-        """Return the log-likelihood, with what `ordered` and folded labels add to the prior."""
-        priors, theta = self.priors, self.priors.from_z(z)
-        extra = np.where(priors.in_order(theta), -priors.log_ordered, -np.inf)
-        extra += self.labels.log_count(z, theta) if self.labels else 0
-        allowed = np.isfinite(extra)
-        extra[allowed] += self.likelihood(theta[allowed])
-        return extra
+    def calls_for(self, sweep: Sweep) -> int:
+        """Return the calls that one complete sweep takes."""
+        likelihood, amplitudes = self.target.likelihood, len(sweep.component.amplitudes)
+        each = amplitudes if likelihood.noise else len(likelihood.stencil(amplitudes))
+        return sweep.trials(self.target) * max(each, 1)
 
-    @property
-    def arrived(self) -> np.ndarray:
-        """Which climbs from the prior reached a peak that matters."""
-        return self.ends > self.peaks.log_mass.max() + np.log(0.01)
+    def climbs(self) -> Peaks:
+        """Return where new draws from the prior lead."""
+        starts = fresh(self.target, self.effort, self.known, self.rng, summits=not self.sweeps)
+        return ascend(self.target, starts, -np.inf, self.rng)
 
-    @property
-    def broad(self) -> bool:
-        """Whether many peaks fill so much of the prior that draws from it will find them all."""
-        best = np.max(self.peaks.height + np.sum(self.peaks.z**2, axis=1) / 2, initial=-np.inf)
-        filled = np.exp(self.peaks.log_mass - best).sum()
-        return bool(self.may_be_broad and len(self.hits) > 30 and filled > 0.002)
+    def guessed(self, guesses: Array) -> Peaks:
+        """Return where the user's guesses lead, with what they leave out drawn from the prior."""
+        target, effort = self.target, self.effort
+        z = with_wide_noise(target, target.draw(len(guesses) * effort.tries, self.rng))
+        theta = target.theta(z).reshape(len(guesses), effort.tries, -1)
+        theta = np.where(np.isnan(guesses[:, None]), theta, guesses[:, None])
+        z = target.sort(target.z(theta.reshape(z.shape))).reshape(theta.shape)
+        best = np.argsort(-target.height(z))[:, : effort.starts // PLAIN]
+        z = np.take_along_axis(z, best[..., None], 1).reshape(-1, target.size)
+        # The guessed values wait until the others suit them, or they could be dragged away.
+        for rows, guess in zip(np.split(z, len(guesses)), guesses, strict=True):
+            rows[:] = climb(target, rows, held=np.isfinite(guess)).z
+        return ascend(target, z, -np.inf, self.rng)
 
-    def rounds_needed(self, suspicious: bool) -> int:
-        """Where most climbs go astray, a better peak may be as hard to find as the best so far."""
-        if self.arrived.mean() > 0.6:
-            return 4 if suspicious or self.own else 2
-        hard = self.arrived.sum() < 5 and self.priors.size > 8
-        usual = self.effort.rounds - (2 if suspicious else 3 if hard else 5 - self.own)
-        return max(usual, self.last_find + 3)
+    def improved(self, peaks: Peaks, failures: int = 0) -> Peaks:
+        """Return `peaks` and all that sweeps and hops find, going on from the highest so far.
 
-    def run(self, *, suspicious: bool = False) -> None:
-        """Search until the probability in peaks that were not found is likely to be negligible."""
-        while self.rounds < self.effort.rounds * (3 if self.unseen > 0.01 else 1):
-            if self.broad or (
-                self.unseen < 0.002 and self.rounds >= self.rounds_needed(suspicious)
-            ):
-                return
-            self._explore(suspicious)
+        Each of the `failures` of earlier searches makes the sweeps finer.
+        """
+        moves: list[Sweep | None] = [*self.sweeps, None]
+        rivals, idle = {}, 0
+        while idle < len(moves) and self.target.likelihood.calls < self.effort.budget:
+            best, move = peaks.highest(), moves[0]
+            if move:
+                starts = rivals[id(move)] = self._swept(move, best.z[0], failures)
+            else:
+                starts = np.vstack([self._hops(best), self._crossed(best, list(rivals.values()))])
+            ends = ascend(self.target, self.target.sort(starts), best.height[0], self.rng)
+            peaks, moves = peaks.joined(ends), [*moves[1:], move]
+            gained = peaks.height.max() > best.height[0] + HIGHER
+            # A sweep that gained has nothing to add until something else changes.
+            idle = idle + 1 if not gained else 1 if move else 0
+        return peaks
 
-    def _explore(self, suspicious: bool) -> None:
-        count = self.effort.starts // 3 * 2 ** min(max(self.rounds - 1, 0), 4)
-        # Hops mostly mend a poor fit, or one with many parts.
-        thorough = suspicious or (self.priors.size > 8 and not self.own)
-        most = np.inf if thorough else self.effort.starts
-        hops = int(min(2 * count, most)) if len(self.hits) and self.priors.size > 1 else 0
-        starts = [self.starts.fresh(count if hops else 3 * count)]
-        starts += [self.starts.hops(self.peaks, hops)] if hops else []
-        if len(self.hits) and self.arrived.mean() < 0.6:
-            starts.append(self.starts.scanned(self.peaks))
-        before, known = self.peaks.height.max(initial=-np.inf), len(self.hits)
-        ends = climb(self.likelihood, np.vstack(starts), before)
-        self.rounds += 1
-        self.ends = np.r_[self.ends, ends.log_mass[: len(starts[0])]]
-        ends = ends.take(np.isfinite(ends.height))
-        if len(ends.z):
-            novel = self._merge(self._relabel(ends) if ends.height.max() > before + 1 else ends)
-            self.last_find = self.rounds if novel > 0.1 else self.last_find
-            # Good and Turing's rule: what was seen only once is about as much as was never seen.
-            once = self.shares[(self.hits == 1) & self.peaks.settled].sum()
-            self.unseen = max(once, novel * bool(known) / 2)
+    def backgrounds(self, best: Peaks) -> tuple[Peaks, np.ndarray]:
+        """Return peaks that each hold one component at a random place, and what is held in each."""
+        target, places = self.target, np.arange(self.target.size)
+        rows = [np.isin(places, sweep.rugged) for sweep in self.sweeps]
+        held = np.repeat(np.array(rows, bool).reshape(-1, target.size), BACKGROUNDS, axis=0)
+        z = target.sort(np.where(held, target.draw(len(held), self.rng), best.z))
+        ends = climb(target, z, np.nan, held, BACKGROUND_STEPS)
+        return ends.take(found := np.isfinite(ends.height)), held[found]
 
-    def _relabel(self, ends: Peaks) -> Peaks:
-        """Look for symmetries at a new best peak, and centre each angle's range on it."""
-        best = ends.take([int(ends.height.argmax())])
-        thetas = [self.priors.from_z(each.z) for each in (self.peaks, ends, best)]
-        if self.labels is None:
-            mark_angles(
-                self.likelihood,
-                self.priors.from_z(best.z + 0.1 * self.rng.standard_normal((3, self.priors.size))),
-            )
-        angles = [
-            (place, prior)
-            for place, prior in enumerate(self.priors.each.values())
-            if prior.is_angle
+    def _swept(self, sweep: Sweep, base: Array, failures: int) -> Array:
+        effort, needed = self.effort, sweep.trials(self.target)
+        cheap = int(TOKEN_SWEEP * effort.budget * needed / self.calls_for(sweep)) + 1
+        wanted = max(needed, effort.starts * effort.tries) * min(2**failures, FINEST)
+        complete = all(sweep is not each for each in self.unswept)
+        trials = max(needed, min(wanted, cheap)) if complete else cheap
+        return sweep.starts(self.target, base, trials, CLIMBS_A_SWEEP * effort.starts, self.rng)
+
+    def _crossed(self, best: Peaks, rivals: list[Array]) -> Array:
+        """Move two components at once, each to a place that its own sweep thought well of.
+
+        Two aliases together may fit as well as the truth, when either alone fits badly.
+        """
+        choices = [
+            (sweep.component.members + sweep.component.amplitudes, starts)
+            for sweep, starts in zip(self.sweeps, rivals, strict=True)
+            if len(starts) > 1
         ]
-        for place, prior in angles:
-            prior.shift = float(prior.wrapped(thetas[2][0, place])) - prior.median
-        if angles:
-            starts = self.priors.to_z(np.vstack(thetas[:2])).clip(-8, 8)
-            ends = climb(self.likelihood, starts, -np.inf)
-            ends = ends.take(np.isfinite(ends.height))
-            self.peaks, self.hits = ends.take([]), np.zeros(0)
-            best = ends.take([int(ends.height.argmax())])
-        self.labels = Labels(self.likelihood, best, self.effort.starts * self.effort.tries)
-        return ends
+        if len(choices) < 2:
+            return best.z[:0]
+        z = np.repeat(best.z, CLIMBS_A_SWEEP * self.effort.starts, axis=0)
+        for row in z:
+            for index in self.rng.choice(len(choices), 2, replace=False):
+                places, starts = choices[index]
+                rank = self.rng.geometric(1 / TYPICAL_RANK) - 1
+                row[places] = starts[rank % len(starts), places]
+        return np.unique(z, axis=0)
 
-    def _merge(self, ends: Peaks) -> float:
-        """Add `ends` to the peaks, and return the share of the probability that is new."""
-        assert self.labels is not None
-        known, hits = len(self.hits), np.r_[self.hits, np.ones(len(ends.z))]
-        peaks = self.peaks.joined(ends)
-        new = np.arange(len(hits)) >= known
-        worthy = peaks.log_mass > peaks.log_mass.max() + np.log(NEGLIGIBLE)
-        peaks, hits, new = peaks.take(worthy), hits[worthy], new[worthy]
-        folded = self.labels.fold(peaks.z)
-        if (moved := (folded != peaks.z).any(axis=1)).any():
-            polished = climb(self.likelihood, folded[moved], -np.inf)
-            for part, replacement in zip(peaks, polished, strict=True):
-                part[moved] = replacement
-        left, kept = np.argsort(-peaks.height), []
-        while left.size:
-            top = left[0]
-            apart = peaks.distances(top, left)
-            same, left = left[apart < 1], left[apart >= 1]
-            hits[top], new[top] = hits[same].sum(), new[same].all()
-            kept.append(top)
-        self.peaks, self.hits = peaks.take(kept), hits[kept]
-        return float(self.shares[new[kept] & self.peaks.settled].sum())
+    def _hops(self, best: Peaks) -> Array:
+        """Return hops, unless the fresh starts or a lone sweep have done all that they could."""
+        if self.target.size <= (FEW_BESIDE_SWEEP if len(self.sweeps) == 1 else 2):
+            return best.z[:0]
+        return hops(self.target, self.effort, best, self.rng)

@@ -1,0 +1,179 @@
+"""Try one component in every basin of its prior, as a periodogram tries every period."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import scipy
+
+from bayeskit.fitting.engine.amplitudes import best_amplitudes, loud
+from bayeskit.fitting.engine.basins import SPAN, descend, spread
+from bayeskit.fitting.engine.components import Component
+from bayeskit.fitting.engine.target import TURN, Target
+from bayeskit.inputs import Array
+
+KNOTS = np.linspace(-SPAN, SPAN, 7)  # In z. Between them, the log of a basin's size is linear.
+GRID = np.linspace(-5, 5, 501)  # In z, for drawing from the density of basins.
+STIFFNESS = 0.3  # Of that curve, so that a few noisy probes cannot bend it.
+NOISY_STIFFNESS = 6  # Times that, where one probe says little: for steps, or a lone sum.
+REWEIGHTINGS = 3
+SHAPE_SPAN = 0.7  # Of `SPAN`. A shape's far tails hold no more basins than its near ones.
+SHAPE_POWER = 0.5  # Of the number of a shape's own basins, which is all that is tried.
+MANY_BASINS = 10  # Along a shape, at a quarter of the probes. A phase has five.
+TRIALS_A_BASIN = 1.5  # Along each parameter, so that the gaps between trials hide no basin.
+TRIALS_A_STEP = 0.9  # The same for steps, whose match falls as the move, and not as its square.
+COUNTLESS = 1e15
+SLICE = 2**15  # Trials held at once.
+SHORTLIST = 30  # Trials kept for each start that is wanted, since many share a basin.
+# A trial at the edge of a basin scores half the gain of its peak. A peak this much lower again
+# holds too little probability to matter.
+LOST_GAIN, MARGIN = 0.5, 9
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """A component, and the share of each member's prior that one basin takes up."""
+
+    component: Component
+    curves: Array  # The log of that share is the basis at z, times this: (basis, member).
+    powers: Array  # Of each member's number of basins, that is tried.
+
+    @classmethod
+    def measure(
+        cls, target: Target, component: Component, base: Array, count: int, rng: np.random.Generator
+    ) -> Self:
+        """Measure the basins at `count` probes, with the rest of the model as at `base`."""
+        members, sharp = component.members, len(component.sharp)
+        z = np.repeat(target.z(loud(target, component, base)[None]), count, axis=0)
+        for place in members:
+            narrow = place in component.shapes and place not in target.wraps
+            z[:, place] = spread(target, place, count, rng) * (SHAPE_SPAN if narrow else 1)
+        ladder = descend(target, np.repeat(z[:, None], len(members), axis=1), members)
+        # A shape matters only as far as it changes the whole component.
+        levels = ladder.level()
+        levels[:, sharp:] = levels[:, :sharp].max(axis=1, keepdims=True)
+        felt = (levels > 0).all(axis=1)
+        z, reaches = z[felt], ladder.reach(levels)[felt]
+        shares = [
+            target.fraction(place, z[:, place] + reach)
+            - target.fraction(place, z[:, place] - reach)
+            for place, reach in zip(members, reaches.T, strict=True)
+        ]
+        logs = np.log(np.minimum(shares, 1)).T
+        shapes = dict(zip(component.shapes, logs.T[sharp:], strict=True))
+        # A shape with many basins, such as an epoch that repeats, must be swept in full after all.
+        many = [k for k, x in shapes.items() if np.quantile(x, 0.25) < -np.log(MANY_BASINS)]
+        # A climb mends any other more readily than a period, and two angles mostly add.
+        angles = sorted(set(shapes) & set(target.wraps), key=lambda k: shapes[k].sum())
+        power = dict.fromkeys(shapes, SHAPE_POWER) | dict.fromkeys(angles, 0.0)
+        power |= dict.fromkeys(component.sharp + angles[:1] + many, 1.0)
+        noisy = bool(target.stepped) or target.likelihood.caller.width == 1
+        stiffness = STIFFNESS * (NOISY_STIFFNESS if noisy else 1)
+        curves = _smoothed(_basis(target, members, z), logs, stiffness)
+        return cls(component, curves, np.array([power[place] for place in members]))
+
+    @property
+    def rugged(self) -> list[int]:
+        """The members that are swept in full."""
+        return [k for k, x in zip(self.component.members, self.powers, strict=True) if x == 1]
+
+    def basins(self, target: Target) -> float:
+        """Return the number of basins in the component's prior."""
+        return float(np.prod([weights.sum() for weights in self._densities(target)]))
+
+    def trials(self, target: Target) -> int:
+        """Return the number of trials that leaves no basin out."""
+        sharp, shapes = self.component.sharp, self.component.shapes
+        factors = [TRIALS_A_STEP if place in target.stepped else TRIALS_A_BASIN for place in sharp]
+        factor = np.prod(factors) * (TRIALS_A_BASIN if shapes else 1)
+        return int(min(self.basins(target) * factor, COUNTLESS)) + 1
+
+    def starts(
+        self, target: Target, base: Array, trials: int, most: int, rng: np.random.Generator
+    ) -> Array:
+        """Return up to `most` places to climb from, in separate basins, the best first."""
+        members = self.component.members
+        sobol = scipy.stats.qmc.Sobol(len(members), rng=rng)
+        kept, scores, gains = np.zeros((0, target.size)), np.zeros(0), []
+        for done in range(0, trials, SLICE):
+            count = min(SLICE, trials - done)
+            unit = sobol.random(2 ** int(np.ceil(np.log2(count))))[:count]
+            z = self._placed(target, base, unit)
+            theta, gain, score = best_amplitudes(target, self.component, base, target.theta(z))
+            # The more basins there are round a trial, the less of the prior it stands for.
+            score += self._log_shares(target, z) @ self.powers
+            gains.append(gain[np.isfinite(gain)])
+            kept, scores = np.vstack([kept, theta]), np.r_[scores, score]
+            best = np.argsort(-scores)[: SHORTLIST * most]
+            kept, scores = kept[best], scores[best]
+        if not (gain := np.concatenate(gains)).size:
+            return kept[:0]
+        hopeful = scores > scores[0] - MARGIN - LOST_GAIN * (gain.max() - np.median(gain))
+        return self._separate(target, target.z(kept[hopeful]), most)
+
+    def _placed(self, target: Target, base: Array, unit: Array) -> Array:
+        """Turn points of a unit cube into trials, which crowd where the basins do."""
+        z = np.tile(base, (len(unit), 1))
+        members = zip(self.component.members, self._densities(target), unit.T, strict=True)
+        for place, weights, column in members:
+            if place in target.wraps:
+                z[:, place] = TURN * (column - 0.5)
+            else:
+                z[:, place] = np.interp(column * weights.sum(), np.r_[0, weights.cumsum()], GRID)
+        return z
+
+    def _densities(self, target: Target) -> list[Array]:
+        """Return, for each member, its factor in the number of basins in each cell of `GRID`."""
+        crowding = -(self.curves @ self.powers).reshape(-1, len(KNOTS))
+        middles = (GRID[1:] + GRID[:-1]) / 2
+        return [
+            np.diff(scipy.special.ndtr(GRID))
+            * np.exp(np.interp(middles * (place not in target.wraps), KNOTS, curve))
+            for place, curve in zip(self.component.members, crowding, strict=True)
+        ]
+
+    def _log_shares(self, target: Target, z: Array) -> Array:
+        members = self.component.members
+        total = np.zeros((len(members), len(z)))
+        for place, curves in zip(members, np.split(self.curves, len(members)), strict=True):
+            values = 0 if place in target.wraps else z[:, place]
+            for row, curve in zip(total, curves.T, strict=True):
+                row += np.interp(values, KNOTS, curve)
+        return total.T
+
+    def _separate(self, target: Target, z: Array, most: int) -> Array:
+        """Keep the first trial from each basin."""
+        members = self.component.members
+        fractions = np.array([target.fraction(place, z[:, place]) for place in members]).T
+        wraps = np.isin(members, target.wraps)
+        sizes = np.exp(self._log_shares(target, z))
+        sizes *= np.select([self.powers == 0, self.powers < 1], [np.inf, 2], 1)
+        left, chosen = np.arange(len(z)), list[int]()
+        while left.size and len(chosen) < most:
+            chosen.append(first := left[0])
+            offsets = fractions[left] - fractions[first]
+            offsets -= wraps * np.rint(offsets)
+            left = left[(np.abs(offsets) > sizes[first]).any(axis=1)]
+        return z[chosen]
+
+
+def _smoothed(basis: Array, logs: Array, stiffness: float) -> Array:
+    """Fit the curves by least squares, with a penalty for bending, and little heed to outliers."""
+    bends = np.vstack([np.diff(np.eye(len(KNOTS)), 2, axis=0), np.eye(len(KNOTS)) / 100])
+    penalty = np.kron(np.eye(logs.shape[1]), stiffness * bends)
+    weights = np.ones(len(basis))
+    for _ in range(REWEIGHTINGS):
+        weighted = basis.T * weights
+        curves = np.linalg.solve(weighted @ basis + penalty.T @ penalty, weighted @ logs)
+        weights = 1 / np.abs(logs - basis @ curves).sum(axis=1).clip(1)
+    return curves
+
+
+def _basis(target: Target, members: list[int], z: Array) -> Array:
+    """Return a tent function of each member's z for each knot. An angle's place does not matter."""
+    tents = [
+        np.interp(z[:, place] * (place not in target.wraps), KNOTS, tent)
+        for place in members
+        for tent in np.eye(len(KNOTS))
+    ]
+    return np.array(tents).T

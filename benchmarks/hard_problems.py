@@ -1,0 +1,183 @@
+"""Problems that are hard for a search or for importance sampling, each with its own answer."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import special, stats
+
+import bayeskit as bk
+
+U, LU = stats.uniform, stats.loguniform
+TURN = U(0, 2 * np.pi)
+
+
+class Hard(NamedTuple):
+    """`call` is `bk.fit` or `bk.infer`, and `arguments` its positional arguments."""
+
+    call: Callable[..., bk.Fit]
+    arguments: tuple[Any, ...]
+    options: dict[str, Any]
+    log_evidence: Callable[[], float] | None = None
+
+    def fit(self, **more: Any) -> bk.Fit:
+        return self.call(*self.arguments, **self.options | {"progress": False} | more)
+
+
+def like_peaks(count: int = 8, seed: int = 0) -> Hard:
+    """Peaks so far apart that the evidence is a product, times the number of labellings."""
+    rng, x = np.random.default_rng(seed), np.linspace(0, 10 * count, 30 * count)
+    centres = 5 + 10 * np.arange(count) + rng.uniform(-1, 1, count)
+
+    def shape(centre: Any) -> Any:
+        return np.exp(-0.5 * (x - centre) ** 2)
+
+    def model(x: Any, **p: Any) -> Any:
+        return sum(p[f"a{i}"] * np.exp(-0.5 * (x - p[f"c{i}"]) ** 2) for i in range(count))
+
+    y = rng.uniform(5, 10, count) @ shape(centres[:, None]) + rng.normal(0, 0.5, x.size)
+
+    def exact() -> float:
+        shapes = shape(centres[:, None, None] + np.linspace(-1, 1, 801)[:, None])
+        power, match = 4 * np.sum(shapes**2, axis=2), 4 * shapes @ y
+        logs = match**2 / (power + 0.01) / 2 - np.log1p(100 * power) / 2
+        each = special.logsumexp(logs, axis=1) + np.log(0.0025 / (10 * count))
+        return stats.norm.logpdf(y, 0, 0.5).sum() + special.gammaln(count + 1) + each.sum()
+
+    priors: dict[str, Any] = {}
+    for i in range(count):
+        priors |= {f"a{i}": stats.norm(0, 10), f"c{i}": U(0, 10 * count)}
+    return Hard(bk.fit, (model, x, y), {"priors": priors, "errors": 0.5}, exact)
+
+
+def julian_dates(origin: float = 2_459_000, seed: int = 0) -> Hard:
+    """A period and a phase, with time counted from long before the data."""
+    rng = np.random.default_rng(seed)
+    days = np.sort(rng.uniform(0, 200, 30))
+
+    def wave(t: Any, size: Any, period: Any, phase: Any) -> Any:
+        return size * np.sin(2 * np.pi * t / period + phase)
+
+    y = wave(origin + days, 3, 7.3, 1) + rng.normal(size=30)
+
+    def exact() -> float:
+        """Moving the origin of time only turns the phase, whose prior is uniform."""
+        periods, phases = np.linspace(7.1, 7.5, 400), np.arange(200) * np.pi / 100
+        unit = wave(days - 100, 1, periods[:, None, None], phases[:, None])
+        power, match = np.sum(unit**2, axis=2), unit @ y
+        logs = match**2 / power / 2 + np.log(2 * np.pi / power) / 2
+        logs += special.log_ndtr(match / np.sqrt(power)) - np.log(50 * phases.size)
+        logs += np.log(LU(2, 100).pdf(periods) * (periods[1] - periods[0]))[:, None]
+        return stats.norm.logpdf(y).sum() + special.logsumexp(logs)
+
+    priors = {"size": U(0, 50), "period": LU(2, 100), "phase": TURN}
+    return Hard(bk.fit, (wave, origin + days, y), {"priors": priors, "errors": 1}, exact)
+
+
+def rosenbrock(size: int = 10) -> Hard:
+    """A thin, curved valley. Each coordinate depends on the last, so the integral is a chain."""
+
+    def link(one: Any, other: Any) -> Any:
+        return -100 * (other - one**2) ** 2 - (1 - one) ** 2
+
+    def log_likelihood(**p: Any) -> Any:
+        return sum(link(p[f"x{i}"], p[f"x{i + 1}"]) for i in range(size - 1))
+
+    def exact() -> float:
+        grid = (np.arange(2000) + 0.5) / 200 - 5
+        step = np.exp(link(grid[:, None], grid)) / grid.size
+        total = np.full(grid.size, 1 / grid.size)
+        for _ in range(size - 1):
+            total = total @ step
+        return float(np.log(total.sum()))
+
+    priors = {f"x{i}": U(-5, 10) for i in range(size)}
+    return Hard(bk.infer, (log_likelihood,), {"priors": priors}, exact)
+
+
+def cauchy(size: int = 10) -> Hard:
+    """Heavy tails along each axis, and nowhere else."""
+
+    def log_likelihood(**p: Any) -> Any:
+        return -sum(np.log(np.pi * (1 + x * x)) for x in p.values())
+
+    priors = {f"x{i}": U(-1000, 2000) for i in range(size)}
+    exact = size * np.log(2 * np.arctan(1000) / np.pi / 2000)
+    return Hard(bk.infer, (log_likelihood,), {"priors": priors}, lambda: exact)
+
+
+def subjects(count: int = 7, seed: int = 0) -> Hard:
+    """A drug's uptake and loss in each subject, simulated after R's `Theoph`.
+
+    Exchanging the two rates, and scaling the volume, gives the same curve: 2^count modes in all.
+    """
+    rng, hours = np.random.default_rng(seed), np.array([0.25, 0.5, 1, 2, 3.5, 5, 7, 9, 12, 24])
+    x = {"hour": np.tile(hours, count), "subject": np.repeat(np.arange(count), hours.size)}
+
+    def curve(t: Any, uptake: Any, loss: Any, volume: Any) -> Any:
+        return 4.5 * uptake / (volume * (uptake - loss)) * (np.exp(-loss * t) - np.exp(-uptake * t))
+
+    def model(x: Any, **p: Any) -> Any:
+        def own(name: str) -> Any:
+            return sum(p[f"{name}{i}"] * (x["subject"] == i) for i in range(count))
+
+        return curve(x["hour"], own("uptake"), own("loss"), own("volume"))
+
+    truths = rng.lognormal(np.log([1.5, 0.085, 0.46]), [0.4, 0.15, 0.15], (count, 3))
+    y = curve(hours, *truths.T[..., None]) + rng.normal(0, 0.7, (count, hours.size))
+
+    def exact() -> float:
+        rates = np.exp(np.log(0.01) + np.log(1000) * (np.arange(250) + 0.5) / 250)
+        shapes = curve(hours, rates[:, None, None], 1.0001 * rates[:, None], 1) / 0.7
+        scales = np.exp(-np.log(0.01) - np.log(1000) * (np.arange(500) + 0.5) / 500)[:, None, None]
+        total = stats.norm.logpdf(y, 0, 0.7).sum() - count * np.log(rates.size**2 * scales.size)
+        for own in y / 0.7:
+            logs = scales * (shapes @ own) - scales**2 * np.sum(shapes**2, axis=2) / 2
+            total += special.logsumexp(logs)
+        return total
+
+    names = [f"{name}{i}" for i in range(count) for name in ("uptake", "loss", "volume")]
+    options = {"priors": dict.fromkeys(names, LU(0.01, 10)), "errors": 0.7}
+    return Hard(bk.fit, (model, x, y.ravel()), options, exact)
+
+
+def eccentric_orbit() -> Hard:
+    """Lesson 33's first planet, with an offset and a jitter for each instrument."""
+    table = bk.load_data("hd164922_velocities")
+    visits, which = np.unique(
+        3 * np.floor(table["t_day"] - 0.3) + table["instrument"], return_inverse=True
+    )
+    weights = table["error_m_s"] ** -2.0
+    total = np.bincount(which, weights)
+    t, v = (np.bincount(which, weights * table[key]) / total for key in ("t_day", "velocity_m_s"))
+    on = [visits % 3 == index for index in range(3)]
+
+    def terms(period: Any, k: Any, phase: Any, e: Any, omega: Any, **p: Any) -> Any:
+        mean = 2 * np.pi * (t - 5500) / period + phase - omega
+        anomaly, step = mean + e * np.sin(mean), 1.0
+        while np.max(abs(step)) > 1e-4:
+            step = (anomaly - e * np.sin(anomaly) - mean) / (1 - e * np.cos(anomaly))
+            anomaly = anomaly - np.clip(step, -1, 1)
+        cos, sin = np.cos(anomaly), np.sin(anomaly)
+        along = (cos - e) * np.cos(omega) - np.sqrt(1 - e**2) * sin * np.sin(omega)
+        zero, jitter = (sum(p[f"{x}{i}"] * on[i] for i in range(3)) for x in ("zero", "jitter"))
+        residual = v - zero - k * (along / (1 - e * cos) + e * np.cos(omega))
+        variance = 1 / total + jitter**2
+        return -0.5 * (residual**2 / variance + np.log(2 * np.pi * variance))
+
+    priors = {"period": LU(500, 5000), "k": LU(0.1, 100), "e": stats.beta(0.867, 3.03)}
+    priors |= {"phase": U(-np.pi, 2 * np.pi), "omega": U(-np.pi, 2 * np.pi)}
+    for i in range(3):
+        priors |= {f"zero{i}": stats.norm(0, 10), f"jitter{i}": U(0, 10)}
+    return Hard(bk.infer, (terms,), {"priors": priors})
+
+
+def million_points() -> Hard:
+    rng, t = np.random.default_rng(0), np.linspace(0, 10, 1_000_000)
+
+    def decay(t: Any, amplitude: Any, tau: Any, floor: Any) -> Any:
+        return amplitude * np.exp(-t / tau) + floor
+
+    y = decay(t, 20, 3, 1) + rng.normal(0, 0.5, t.size)
+    priors = {"amplitude": U(0, 100), "tau": LU(0.1, 100), "floor": U(-10, 20)}
+    return Hard(bk.fit, (decay, t, y), {"priors": priors})
