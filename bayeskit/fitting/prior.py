@@ -27,7 +27,7 @@ class Prior:
         if isinstance(getattr(given, "dist", None), scipy.stats.rv_continuous):
             self._below, self._above = given.ppf, given.isf
             self.family, self._words = given.dist.name, _call_of(given)
-        elif hasattr(given, "icdf") and not np.any(given.pmf(given.median())):
+        elif hasattr(given, "icdf") and _has_no_atoms(given):
             self._below, self._above = given.icdf, given.iccdf
             known = {scipy.stats.Normal: "norm", scipy.stats.Uniform: "uniform"}
             self.family, self._words = known.get(type(given), ""), " ".join(str(given).split())
@@ -108,6 +108,11 @@ class Prior:
             return None
         spline = scipy.interpolate.CubicSpline(TABLE, values)
         return spline if np.abs(self.to_z(spline(between)) - between).max() < TABLE_ERROR else None
+
+
+def _has_no_atoms(given: Any) -> bool:
+    """Say whether one of SciPy's newer distributions is continuous, which no public class does."""
+    return all(np.allclose(given.cdf(given.icdf(level)), level) for level in (0.31, 0.73))
 
 
 def _call_of(frozen: Any) -> str:

@@ -15,6 +15,7 @@ CASES = {
     "a proper prior for intercept": {"priors": LINE | {"intercept": LU(0, 5)}},
     "got tuple": {"priors": LINE | {"slope": (0, 5)}},
     "a continuous distribution": {"priors": LINE | {"slope": stats.poisson(3)}},
+    "got Binomial": {"priors": LINE | {"slope": stats.Binomial(n=3, p=0.5)}},
     "scatter=True": {"priors": LINE | {"scatter": U(0, 1)}},
     "positive definite": {"errors": np.ones((40, 40))},
     "errors above zero": {"errors": 0},

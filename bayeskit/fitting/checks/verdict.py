@@ -17,9 +17,12 @@ from bayeskit.formatting import listed
 
 PASSED = "The computation is sound, and the residuals look like the noise that was assumed."
 UNCHECKED = "The computation is sound. Checking the likelihood against the data is left to you."
-ONE_MODE = "To quote one, see fit.modes(), and fit again with a prior that holds only that one."
 MOST_NAMED = 3  # Parameters that tell solutions apart, where no one of them does.
 MOST_SWAYED = 2  # Intervals given under other priors. More would bury the rest of the verdict.
+
+
+class Advice(str):
+    """A remark that belongs in the verdict, and not in a paper."""
 
 
 class Verdict(NamedTuple):
@@ -54,9 +57,9 @@ def judge(
                 remarks += noise_remarks(residuals, noise)
         remarks += _search_remarks(solution, has_residuals=noise is not None)
     if loose_solver:
-        remarks = [LOOSE, TIGHTEN, *remarks]
+        remarks = [LOOSE, Advice(TIGHTEN), *remarks]
 
-    facts = [remark for remark in remarks if remark not in (ONE_MODE, TIGHTEN)]
+    facts = [remark for remark in remarks if not isinstance(remark, Advice)]
     if fault:
         return Verdict(False, " ".join([*fault, *remarks]), " ".join([fault.finding, *facts]))
     if residuals:
@@ -128,7 +131,8 @@ def _mode_remarks(draws: Draws) -> list[str]:
         for share, medians in found
     ]
     where = f"{_together(names)} near {listed(places)}"
-    return [f"There are separate solutions, with {where}.", ONE_MODE]
+    advice = "To quote one, see fit.modes(), and fit again with a prior that holds only that one."
+    return [f"There are separate solutions, with {where}.", Advice(advice)]
 
 
 def _together(items: list[str]) -> str:
@@ -140,11 +144,11 @@ def _order_remarks(solution: Solution) -> list[str]:
     for names in solution.orders:
         remarks.append(f"Components that can swap their labels are given with {' < '.join(names)}.")
     for names in solution.twins:
-        remarks.append(f"{listed(names)} can swap. If they are only labels, try ordered={names}.")
+        remarks.append(f"The values of {listed(names)} can swap.")
+        remarks.append(Advice(f"If that only changes their labels, try ordered={names}."))
     for name in solution.seams:
-        remarks.append(
-            f'The prior of {name} cuts a solution in two. If it is an angle, try angles=["{name}"].'
-        )
+        remarks.append(f"The ends of the prior of {name} cut one solution in two.")
+        remarks.append(Advice(f'If it is an angle, try angles=["{name}"].'))
     return remarks
 
 

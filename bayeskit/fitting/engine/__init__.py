@@ -23,6 +23,7 @@ from bayeskit.fitting.likelihood import Likelihood
 from bayeskit.inputs import Array
 
 DRAWS = 4000
+HEAVIEST = 0.003  # Of the probability. A draw that was repeated more would look like a mode.
 SEARCH_SHARE = 0.7  # Of the budget. The rest is kept for the draws.
 NEWS = 0.01  # Of the probability. A search that adds as much may have left more to be found.
 MOST_CHECKS = 6  # Further searches, each of which changed the evidence, before giving up.
@@ -118,7 +119,7 @@ def _same_evidence(earlier: Sample, later: Sample) -> bool:
 
 def _resampled(target: Target, sample: Sample, rng: np.random.Generator) -> Array:
     """Choose draws at evenly spaced steps of the summed weights, which repeats the fewest."""
-    totals = np.cumsum(sample.weights)
+    totals = np.cumsum(np.minimum(sample.weights, HEAVIEST))
     steps = (rng.random() + np.arange(DRAWS)) / DRAWS
     rows = rng.permutation(np.searchsorted(totals / totals[-1], steps))
     return target.theta(sample.points.z[rows])

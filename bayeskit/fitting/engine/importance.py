@@ -1,6 +1,7 @@
 """Weigh draws from a proposal, which is refitted and grown until it covers the posterior."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import scipy
@@ -21,7 +22,8 @@ LUCK = 1.25  # The final draws may show an error this many times the one that th
 MOST_ROUNDS = 40  # With a default budget. A posterior that is not covered by then seldom is.
 # Efficiency is the effective number of draws over the actual one.
 GAUSSIAN, EVEN = 0.55, 15  # With this, and no weight so many times the mean, curvature says it all.
-HARD = 0.35  # Below this efficiency, the proposal needs more than a mixture.
+HEAVY = 40  # With less efficiency, or a weight as heavy as this, a mixture needs other parts.
+HARD = 0.35  # Below this efficiency, one round is not enough, and costlier parts are tried.
 UNCOVERED = 400  # A weight this many times the mean marks a place that a proposal had missed.
 FORGIVING = 4  # The most by which the efficiency is believed to improve in one round.
 LIGHTEST = 5e-4  # Of the probability: the least that matters in comparing two proposals.
@@ -40,11 +42,11 @@ class Sample:
     settled: bool = False
     doubt: float = 0.0  # What walkers add to the error of ln Z.
 
-    @property
+    @cached_property
     def weights(self) -> Array:
         return scipy.special.softmax(self.points.log_weight)
 
-    @property
+    @cached_property
     def log_evidence(self) -> float:
         top = self.points.log_weight.max()
         return float(top + np.log(np.mean(np.exp(self.points.log_weight - top))))
@@ -65,7 +67,12 @@ class Sample:
 
     @property
     def even(self) -> bool:
-        return self.efficiency > GAUSSIAN and self.weights.max() * len(self.points.z) < EVEN
+        return self.efficiency > GAUSSIAN and self.heaviest < EVEN
+
+    @property
+    def heaviest(self) -> float:
+        """The largest weight, beside the mean."""
+        return float(self.weights.max() * len(self.points.z))
 
     def seen_by(self, walkers: Points, heaviest: float) -> tuple[float, float]:
         """Return the efficiency as walkers see it, and their share that is out of reach.
@@ -112,7 +119,8 @@ def integrate(
         sample = _topped_up(target, sample, sample.efficiency, effort.error, effort, rng)
     if sample.even:
         return replace(sample, settled=True)
-    sample = _with_structure(target, sample, peaks, rugged, batch, rng)
+    if sample.efficiency < GAUSSIAN or sample.heaviest > HEAVY or proposal.joint.loose.any():
+        sample = _with_structure(target, sample, peaks, rugged, batch, rng)
 
     walkers, earlier, drawn, discoveries, quiet, worst = None, None, 0, 0, 0, 1.0
     training = Training(np.zeros((0, target.size)), np.zeros(0))
@@ -165,15 +173,14 @@ def _first(target: Target, proposal: Proposal, count: int, rng: np.random.Genera
 def _with_structure(
     target: Target, sample: Sample, peaks: Peaks, rugged: bool, count: int, rng: np.random.Generator
 ) -> Sample:
-    """Solve for the linear parameters and trace the ridges, as far as that is needed."""
+    """Solve for the linear parameters and trace the ridges."""
     proposal = sample.proposal
-    has_minor_peaks = proposal.joint.loose.any()
-    hard = sample.efficiency < HARD
-    if (hard or has_minor_peaks) and (linear := Linear.find(target, peaks.highest(), rng)):
+    worthwhile = sample.efficiency < HARD or proposal.joint.loose.any()
+    if worthwhile and (linear := Linear.find(target, peaks.highest(), rng)):
         proposal = proposal.with_linear(linear)
         count = int(count / np.sqrt(linear.cost / 2))
         sample = Sample(proposal.draw(target, count, rng), proposal)
-    if hard and (tubes := find_tubes(target, peaks, rugged)):
+    if tubes := find_tubes(target, peaks, rugged):
         proposal = proposal.with_parts([*tubes])
         sample = Sample(proposal.draw(target, count, rng), proposal)
     return sample
@@ -190,6 +197,9 @@ def _topped_up(
     """Add the draws that are needed for the error `goal`, and for enough effective draws."""
     effective = effort.effective * effort.error / goal
     needed = max((1 / efficiency - 1) / goal**2, effective / efficiency)
+    cost = sample.proposal.linear.cost if sample.proposal.linear else 1
+    wanted = max((1 / efficiency - 1) / effort.error**2, effort.effective / efficiency)
+    needed = max(needed, min(wanted, FINISH * effort.batch / cost))
     more = int(min(needed - len(sample.points.z), effort.budget - target.likelihood.calls))
     if more < 1:
         return sample

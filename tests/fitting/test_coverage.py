@@ -1,0 +1,168 @@
+"""Posteriors on which a search can go wrong unawares, each against an independent answer."""
+
+import numpy as np
+import pytest
+from scipy import special, stats
+
+import bayeskit as bk
+from benchmarks import hard_problems
+from benchmarks.gauntlet import FAMILIES, OPEN
+from tests.fitting.cases import LU, U
+
+TURN = U(0, 2 * np.pi)
+# Kinds of case on which a search has been seen to fail: a fitted noise that absorbs the signal,
+# rival aliases, two aliases at once, a chirp's mirror image, and amplitudes that cancel.
+KNOWN_TRAPS = [
+    ("seasons", 18),
+    ("seasons", 21),
+    ("pulsator", 8),
+    ("sinusoids", 3),
+    ("chirp", 91),
+    ("sinusoids", 92),
+    ("steps", 49),
+]
+
+
+@pytest.mark.parametrize(("family", "seed"), [(name, 0) for name in OPEN] + KNOWN_TRAPS)
+def test_a_part_of_the_gauntlet(family, seed, tmp_path, monkeypatch):
+    monkeypatch.setenv("GAUNTLET_CACHE", str(tmp_path))
+    outcome = FAMILIES[family](seed).run()
+    assert outcome.converged and not outcome.wrong, outcome
+
+
+def wave(t, period, size, phase, level):
+    return level + size * np.sin(2 * np.pi * t / period + phase)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_strong_planet_seen_in_short_runs_over_years(seed):
+    """A fitted scatter can hide the signal behind any alias, and still leave fair residuals."""
+    rng = np.random.default_rng(51)
+    nights = np.concatenate([start + np.arange(3) for start in rng.choice(2200, 7)])
+    t = nights + rng.uniform(0, 0.15, nights.size) - nights.mean()
+    y = wave(t, 4.2308, 56, 1, 3) + rng.normal(0, 7, t.size)
+    priors = {"period": LU(1, 1000), "size": U(0, 200), "phase": TURN, "level": U(-100, 200)}
+    fit = bk.fit(wave, t, y, priors=priors, errors=7, scatter=True, rng=seed)
+    assert fit.converged and np.median(fit.draws["period"]) == pytest.approx(4.2308, abs=0.002)
+
+
+@pytest.mark.parametrize("seed", [2, 6])
+def test_a_box_transit_is_not_fitted_at_a_harmonic(seed):
+    def box(t, depth, period, phase):
+        return -depth * (abs((t / period - phase + 0.5) % 1 - 0.5) * period < 0.06)
+
+    rng, t = np.random.default_rng(seed), np.linspace(0, 27, 1300)
+    period, phase = rng.uniform(3, 7), rng.uniform(0.2, 0.8)
+    y = box(t, 1.8, period, phase) + rng.normal(size=t.size)
+    priors = {"depth": stats.norm(0, 5), "period": U(1, 9), "phase": U(0, 1)}
+    fit = bk.fit(box, t, y, priors=priors, errors=1, progress=False)
+    assert fit.converged and np.median(fit.draws["period"]) == pytest.approx(period, abs=0.02)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_weak_orbit_in_correlated_noise_keeps_both_its_periods(seed):
+    rng = np.random.default_rng(5)
+    t = np.sort(rng.uniform(-300, 300, 60))
+    cov = np.eye(60) + np.exp(-(((t[:, None] - t) / 30) ** 2))
+    y = wave(t, 33.7, 1.2, 0, 0) + wave(t, 1.61, 1.2, 1, 0) + rng.multivariate_normal(0 * t, cov)
+    priors = {"period": LU(1.25, 1e4), "a": stats.norm(0, 5), "b": stats.norm(0, 5)}
+
+    def model(t, period, a, b):
+        return a * np.sin(2 * np.pi * t / period) + b * np.cos(2 * np.pi * t / period)
+
+    periods = 1 / np.linspace(1e-4, 0.8, 40_000)[:, None]
+    waves = np.stack([model(t, periods, 5, 0), model(t, periods, 0, 5)], axis=1)
+    weighed = waves @ np.linalg.inv(cov)
+    precision, match = weighed @ waves.mT + np.eye(2), (weighed @ y)[..., None]
+    logs = (match.mT @ np.linalg.solve(precision, match)).ravel() - np.linalg.slogdet(precision)[1]
+    logs = logs / 2 + np.log(periods.ravel() / periods.sum())
+    fit = bk.fit(model, t, y, priors=priors, errors=cov, rng=seed)
+    short = special.softmax(logs)[periods.ravel() < 10].sum()
+    assert fit.converged and np.mean(fit.draws["period"] < 10) == pytest.approx(short, abs=0.02)
+    exact = special.logsumexp(logs) + stats.multivariate_normal.logpdf(y, cov=cov)
+    assert fit.log_evidence == pytest.approx(exact, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        lambda: hard_problems.julian_dates(59_000, 0),
+        lambda: hard_problems.julian_dates(59_000, 2),
+        lambda: hard_problems.julian_dates(2_459_000, 0),
+        hard_problems.like_peaks,
+        hard_problems.rosenbrock,
+        hard_problems.cauchy,
+        hard_problems.subjects,
+    ],
+    ids=["mjd", "mjd again", "jd", "eight peaks", "rosenbrock", "cauchy", "subjects"],
+)
+def test_a_hard_problem_converges_on_its_answer(problem):
+    hard = problem()
+    fit = hard.fit()
+    assert fit.converged and abs(fit.log_evidence - hard.log_evidence()) < 0.06
+
+
+def test_each_labelling_of_components_with_unequal_priors_is_counted():
+    def decays(t, a1, k1, a2, k2):
+        return a1 * np.exp(-k1 * t) + a2 * np.exp(-k2 * t)
+
+    t = np.linspace(0, 1, 24)
+    y = decays(t, 1, 1, 1.5, 5) + np.random.default_rng(0).normal(0, 1e-9, 24)
+    wide = {"a1": U(0, 10), "k1": U(0, 10), "a2": U(0, 15), "k2": U(0, 50)}
+    both = bk.fit(decays, t, y, priors=wide, errors=1e-9)
+    one = bk.fit(decays, t, y, priors=wide | {"k1": U(0, 2)}, errors=1e-9)
+    assert both.log_evidence - one.log_evidence == pytest.approx(np.log(2 / 5), abs=0.04)
+    assert np.mean(both.draws["k1"] < 2) == pytest.approx(0.5, abs=0.03)
+
+
+def spike_beside_a_hill(**x):
+    hill = sum(stats.norm.logpdf(each, 0, 0.1) for each in x.values())
+    spike = sum(stats.norm.logpdf(each, 0.2, 0.01) for each in x.values())
+    return np.logaddexp(hill, np.log(100) + spike)
+
+
+def test_a_spike_is_admitted_to_be_out_of_reach_and_found_from_a_start():
+    priors = dict.fromkeys("abcde", U(-0.5, 1))
+    blind = bk.infer(spike_beside_a_hill, priors=priors)
+    assert "stands out in under 1/300 of the prior could be missed" in blind.verdict
+    guided = bk.infer(spike_beside_a_hill, priors=priors, start=dict.fromkeys("abcde", 0.21))
+    assert guided.converged and guided.log_evidence == pytest.approx(np.log(101), abs=0.03)
+
+
+@pytest.mark.parametrize("size", [2, 8])
+def test_a_peak_of_the_size_that_the_verdict_names_is_found(size):
+    """It stands above the hill only inside a cube that takes up 1/300 of the prior."""
+    half = 300 ** (-1 / size) / 2
+
+    def log_likelihood(**x):
+        hill = -sum(each**2 for each in x.values())
+        inside = np.all([abs(each - 0.5 + half) < half for each in x.values()], axis=0)
+        peak = 40 - sum((each - 0.5 + half) ** 2 for each in x.values()) * 30 / size / half**2
+        return np.where(inside, peak, hill)
+
+    priors = {f"x{i}": U(-0.5, 1) for i in range(size)}
+    found = [bk.infer(log_likelihood, priors=priors, rng=k).log_evidence > 10 for k in range(20)]
+    assert sum(found) >= 18  # The promise is 95 times in 100.
+
+
+def test_a_prior_with_too_many_basins_is_named_with_a_budget_that_will_do():
+    rng = np.random.default_rng(0)
+    t = np.sort(rng.uniform(-500, 500, 30))
+    y = wave(t, 0.37, 3, 1, 0) + rng.normal(size=30)
+    options = {"priors": {"period": LU(0.2, 10), "size": U(0, 9), "phase": TURN, "level": 0}}
+    first = bk.fit(wave, t, y, errors=1, budget=30_000, **options)
+    assert not first.converged and "narrower prior for period" in first.verdict
+    budget = int(first.verdict.partition("budget=")[2].partition(".")[0])
+    second = bk.fit(wave, t, y, errors=1, budget=budget, **options)
+    assert second.ok and np.median(second.draws["period"]) == pytest.approx(0.37, abs=1e-4)
+
+
+def test_a_budget_bounds_the_calls():
+    calls = []
+
+    def ring(a, b):
+        calls.append(np.size(a))
+        return -1e8 * (np.hypot(a, b) - 1) ** 2
+
+    fit = bk.infer(ring, priors=dict.fromkeys("ab", U(-2, 4)), budget=20_000)
+    assert not fit.converged and "budget=100_000" in fit.verdict and sum(calls) < 40_000
