@@ -13,12 +13,14 @@ import nautilus
 import numpy as np
 import ultranest
 import ultranest.popstepsampler
+from scipy import special
 
 import bayeskit as bk
 from bayeskit.blas import one_blas_thread
-from benchmarks.problems import LU, Problem, U, decay, problems
+from benchmarks.problems import LU, U, decay, problems
 from benchmarks.timing import peak_bytes, print_table, timed
 
+HEADINGS = ["Problem", "`bk.fit` (s)", "Peer (s)", "Fastest peer", "Ratio", "ln Z", "Its ln Z"]
 Function = Callable[[np.ndarray], Any]
 
 
@@ -59,21 +61,27 @@ def with_nautilus(
     return sampler.log_z
 
 
-def race(peer: Any, problem: Problem, limit: float) -> tuple[float, float] | None:
+def race(
+    peer: Any, log_likelihood: Function, priors: dict[str, Any], limit: float
+) -> tuple[float, float] | None:
     """Return a peer's ln Z and CPU seconds, or None if it needs more than `limit`."""
-    low, high = np.transpose([prior.support() for prior in problem.priors.values()])
-    logged = np.array([prior.dist.name == "loguniform" for prior in problem.priors.values()])
+    kinds = np.array([prior.dist.name for prior in priors.values()])
+    logged, normal = kinds == "loguniform", kinds == "norm"
+    # For a Gaussian, the two ends are its mean and the mean plus one standard deviation.
+    levels = np.where(normal[:, None], special.ndtr([0, 1]), [0, 1])
+    low, high = np.transpose([x.ppf(q) for x, q in zip(priors.values(), levels, strict=True)])
     low[logged], high[logged] = np.log(low[logged]), np.log(high[logged])
     deadline = time.process_time() + limit
 
     def transform(unit: np.ndarray) -> np.ndarray:
+        unit = np.where(normal, special.ndtri(unit), unit) if normal.any() else unit
         theta = low + (high - low) * unit
         return np.exp(theta, out=theta, where=logged)
 
-    def log_likelihood(theta: np.ndarray) -> Any:
+    def guarded(theta: np.ndarray) -> Any:
         if time.process_time() > deadline:
             raise TimeoutError
-        return np.fmax(problem.log_likelihood(theta), -1e100)
+        return np.fmax(log_likelihood(theta), -1e100)
 
     wraps = np.isclose(high - low, 2 * np.pi).tolist()
     with (
@@ -82,22 +90,28 @@ def race(peer: Any, problem: Problem, limit: float) -> tuple[float, float] | Non
         contextlib.redirect_stderr(None),
         warnings.catch_warnings(action="ignore"),
     ):
-        return timed(partial(peer, log_likelihood, transform, list(problem.priors), wraps))
+        return timed(partial(peer, guarded, transform, list(priors), wraps))
     return None
+
+
+def against_peers(
+    fit: Callable[[int], bk.Fit], log_likelihood: Function, priors: dict[str, Any], most: float
+) -> list[Any]:
+    """Return a row for `HEADINGS`. A peer is stopped at `most` times our time, or the best yet."""
+    runs = [timed(partial(fit, seed)) for seed in range(3)]
+    assert all(each.converged for each, _ in runs)
+    ours = float(np.median([seconds for _, seconds in runs]))
+    best, limit = ["None finished", ""], ours * most
+    for peer in (with_ultranest, with_dynesty, with_nautilus):
+        if (result := race(peer, log_likelihood, priors, limit)) and result[1] < limit:
+            best, limit = [peer.__name__.removeprefix("with_"), f"{result[0]:.2f}"], result[1]
+    ratio = f"{'' if best[1] else 'Over '}{limit / ours:.0f}"
+    return [ours, limit, best[0], ratio, f"{runs[0][0].log_evidence:.2f}", best[1]]
 
 
 def rows() -> Iterator[list[Any]]:
     for name, problem in problems().items():
-        runs = [timed(partial(problem.fit, seed)) for seed in range(3)]
-        assert all(fit.converged and "dynesty" not in fit.method for fit, _ in runs)
-        ours = float(np.median([seconds for _, seconds in runs]))
-        # A peer is stopped at 100 times our time (35 for the long ones), or at the best so far.
-        best, limit = ["None finished", ""], ours * (100 if ours < 0.2 else 35)
-        for peer in (with_dynesty, with_ultranest, with_nautilus):
-            if (result := race(peer, problem, limit)) and result[1] < limit:
-                best, limit = [peer.__name__.removeprefix("with_"), f"{result[0]:.2f}"], result[1]
-        ratio = f"{'' if best[1] else 'Over '}{limit / ours:.0f}"
-        yield [name, ours, limit, best[0], ratio, f"{runs[0][0].log_evidence:.2f}", best[1]]
+        yield [name, *against_peers(problem.fit, problem.log_likelihood, problem.priors, 110)]
 
 
 def size_rows() -> Iterator[list[Any]]:
@@ -116,7 +130,6 @@ def size_rows() -> Iterator[list[Any]]:
 
 
 def main() -> None:
-    headings = ["Problem", "`bk.fit` (s)", "Peer (s)", "Fastest peer", "Ratio", "ln Z", "Its ln Z"]
     with one_blas_thread():
-        print_table(headings, rows())
+        print_table(HEADINGS, rows())
     print_table(["Points", "Options", "CPU (s)", "Peak memory (MB)"], size_rows())

@@ -1,10 +1,13 @@
 """Problems that are hard for a search or for importance sampling, each with its own answer."""
 
 from collections.abc import Callable
+from contextlib import chdir, redirect_stdout
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import special, stats
+from scipy import optimize, special, stats
 
 import bayeskit as bk
 
@@ -18,7 +21,7 @@ class Hard(NamedTuple):
     call: Callable[..., bk.Fit]
     arguments: tuple[Any, ...]
     options: dict[str, Any]
-    log_evidence: Callable[[], float] | None = None
+    log_evidence: Callable[[], float]
 
     def fit(self, **more: Any) -> bk.Fit:
         return self.call(*self.arguments, **self.options | {"progress": False} | more)
@@ -143,33 +146,35 @@ def subjects(count: int = 7, seed: int = 0) -> Hard:
 
 def eccentric_orbit() -> Hard:
     """Lesson 33's first planet, with an offset and a jitter for each instrument."""
-    table = bk.load_data("hd164922_velocities")
-    visits, which = np.unique(
-        3 * np.floor(table["t_day"] - 0.3) + table["instrument"], return_inverse=True
-    )
-    weights = table["error_m_s"] ** -2.0
-    total = np.bincount(which, weights)
-    t, v = (np.bincount(which, weights * table[key]) / total for key in ("t_day", "velocity_m_s"))
-    on = [visits % 3 == index for index in range(3)]
+    lesson = _run_lesson("33_exoplanet")
+    t, v, errors, _ = lesson["nightly"]
 
     def terms(period: Any, k: Any, phase: Any, e: Any, omega: Any, **p: Any) -> Any:
-        mean = 2 * np.pi * (t - 5500) / period + phase - omega
-        anomaly, step = mean + e * np.sin(mean), 1.0
-        while np.max(abs(step)) > 1e-4:
-            step = (anomaly - e * np.sin(anomaly) - mean) / (1 - e * np.cos(anomaly))
-            anomaly = anomaly - np.clip(step, -1, 1)
-        cos, sin = np.cos(anomaly), np.sin(anomaly)
-        along = (cos - e) * np.cos(omega) - np.sqrt(1 - e**2) * sin * np.sin(omega)
-        zero, jitter = (sum(p[f"{x}{i}"] * on[i] for i in range(3)) for x in ("zero", "jitter"))
-        residual = v - zero - k * (along / (1 - e * cos) + e * np.cos(omega))
-        variance = 1 / total + jitter**2
+        zero, jitter = (
+            sum(p[f"{name}{i}"] * on for i, on in enumerate(lesson["on"]))
+            for name in ("zero", "jitter")
+        )
+        residual = v - zero - lesson["keplerian"](t, period, k, phase, e, omega)
+        variance = errors**2 + jitter**2
         return -0.5 * (residual**2 / variance + np.log(2 * np.pi * variance))
 
-    priors = {"period": LU(500, 5000), "k": LU(0.1, 100), "e": stats.beta(0.867, 3.03)}
-    priors |= {"phase": U(-np.pi, 2 * np.pi), "omega": U(-np.pi, 2 * np.pi)}
-    for i in range(3):
-        priors |= {f"zero{i}": stats.norm(0, 10), f"jitter{i}": U(0, 10)}
-    return Hard(bk.infer, (terms,), {"priors": priors})
+    priors = lesson["priors"] | {"e": lesson["e_prior"], "omega": lesson["priors"]["phase"]}
+    return Hard(bk.infer, (terms,), {"priors": priors}, lambda: lesson["one"]["log_z"])
+
+
+def gravitational_wave() -> Hard:
+    """Lesson 35's likelihood, with the amplitudes integrated out, against its grid."""
+    lesson = _run_lesson("35_gravitational_wave")
+
+    def log_likelihood(mass: Any, ratio: Any, time: Any, delay: Any) -> Any:
+        templates = lesson["unit"](lesson["merger"](mass, ratio), lesson["psd"])
+        turns = np.outer([time + delay, time], lesson["f_hz"])
+        z = np.sum(lesson["y"] * templates.conj() * np.exp(2j * np.pi * turns), axis=1)
+        return np.sum(np.abs(z) ** 2 / 2 * 100 / 101 - np.log(101))
+
+    priors = {"mass": U(20, 25), "ratio": U(0.25, 0.75), "time": U(1.3, 0.3)}
+    options = {"priors": priors | {"delay": U(-0.0101, 0.0202)}}
+    return Hard(bk.infer, (log_likelihood,), options, lambda: np.log(lesson["second"].mean()))
 
 
 def million_points() -> Hard:
@@ -180,4 +185,24 @@ def million_points() -> Hard:
 
     y = decay(t, 20, 3, 1) + rng.normal(0, 0.5, t.size)
     priors = {"amplitude": U(0, 100), "tau": LU(0.1, 100), "floor": U(-10, 20)}
-    return Hard(bk.fit, (decay, t, y), {"priors": priors})
+
+    def exact() -> float:
+        """With so many data, Laplace's estimate is exact to far better than 0.01."""
+        best, cov = optimize.curve_fit(decay, t, y, [20, 3, 1])
+        sd = np.std(y - decay(t, *best))
+        log_prior = sum(prior.logpdf(x) for prior, x in zip(priors.values(), best, strict=True))
+        # The default prior of the noise is log-uniform over nine decades.
+        of_noise = np.log(np.sqrt(np.pi / t.size) / np.log(1e9))
+        peak = stats.norm.logpdf(y, decay(t, *best), sd).sum()
+        return peak + log_prior + np.linalg.slogdet(2 * np.pi * cov)[1] / 2 + of_noise
+
+    return Hard(bk.fit, (decay, t, y), {"priors": priors}, exact)
+
+
+def _run_lesson(name: str) -> dict[str, Any]:
+    """Return a lesson's variables. Its figures go to a folder that is thrown away."""
+    variables: dict[str, Any] = {}
+    source = (Path(__file__).parents[1] / "notebooks" / f"{name}.py").read_text(encoding="utf-8")
+    with TemporaryDirectory() as folder, chdir(folder), redirect_stdout(None):
+        exec(source, variables)
+    return variables

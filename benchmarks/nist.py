@@ -47,8 +47,7 @@ def rows(folder: Path) -> Iterator[list[Any]]:
         widths = [
             np.ptp(bk.interval(fit.draws[k], 0.6827)) / 2 / sd for k, (_, sd) in certified.items()
         ]
-        method = "dynesty" if "dynesty" in fit.method else ""
-        yield [path.stem, seconds, fit.converged, inside, float(max(widths)), method]
+        yield [path.stem, seconds, fit.converged, inside, float(max(widths))]
 
 
 def main() -> None:
@@ -61,6 +60,5 @@ def main() -> None:
         "Converged",
         "Certified within 99%",
         "Widest / NIST's",
-        "Fallback",
     ]
     print_table(headings, rows(Path(os.environ["NIST"])))

@@ -35,14 +35,14 @@ def wave(t, period, size, phase, level):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_a_strong_planet_seen_in_short_runs_over_years(seed):
+def test_a_strong_planet_seen_on_a_few_nights_over_years(seed):
     """A fitted scatter can hide the signal behind any alias, and still leave fair residuals."""
-    rng = np.random.default_rng(51)
-    nights = np.concatenate([start + np.arange(3) for start in rng.choice(2200, 7)])
+    rng = np.random.default_rng(seed)
+    nights = np.r_[rng.choice(60, 12), 300 + rng.choice(120, 5), rng.choice(2200, 4)]
     t = nights + rng.uniform(0, 0.15, nights.size) - nights.mean()
     y = wave(t, 4.2308, 56, 1, 3) + rng.normal(0, 7, t.size)
     priors = {"period": LU(1, 1000), "size": U(0, 200), "phase": TURN, "level": U(-100, 200)}
-    fit = bk.fit(wave, t, y, priors=priors, errors=7, scatter=True, rng=seed)
+    fit = bk.fit(wave, t, y, priors=priors, errors=7, scatter=True)
     assert fit.converged and np.median(fit.draws["period"]) == pytest.approx(4.2308, abs=0.002)
 
 
@@ -61,7 +61,7 @@ def test_a_box_transit_is_not_fitted_at_a_harmonic(seed):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_weak_orbit_in_correlated_noise_keeps_both_its_periods(seed):
-    rng = np.random.default_rng(5)
+    rng = np.random.default_rng(seed)
     t = np.sort(rng.uniform(-300, 300, 60))
     cov = np.eye(60) + np.exp(-(((t[:, None] - t) / 30) ** 2))
     y = wave(t, 33.7, 1.2, 0, 0) + wave(t, 1.61, 1.2, 1, 0) + rng.multivariate_normal(0 * t, cov)
@@ -76,7 +76,7 @@ def test_a_weak_orbit_in_correlated_noise_keeps_both_its_periods(seed):
     precision, match = weighed @ waves.mT + np.eye(2), (weighed @ y)[..., None]
     logs = (match.mT @ np.linalg.solve(precision, match)).ravel() - np.linalg.slogdet(precision)[1]
     logs = logs / 2 + np.log(periods.ravel() / periods.sum())
-    fit = bk.fit(model, t, y, priors=priors, errors=cov, rng=seed)
+    fit = bk.fit(model, t, y, priors=priors, errors=cov)
     short = special.softmax(logs)[periods.ravel() < 10].sum()
     assert fit.converged and np.mean(fit.draws["period"] < 10) == pytest.approx(short, abs=0.02)
     exact = special.logsumexp(logs) + stats.multivariate_normal.logpdf(y, cov=cov)
