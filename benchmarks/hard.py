@@ -1,6 +1,6 @@
 """The hard problems beside their answers, and three of them beside the nested samplers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -12,7 +12,7 @@ from benchmarks import hard_problems as hard
 from benchmarks.fitting import HEADINGS, against_peers
 from benchmarks.timing import print_table, timed
 
-PROBLEMS = {
+PROBLEMS: dict[str, Callable[[], hard.Hard]] = {
     "Eight like peaks": hard.like_peaks,
     "A period on raw Julian dates": hard.julian_dates,
     "Rosenbrock's valley, in ten dimensions": hard.rosenbrock,

@@ -74,7 +74,7 @@ def test_only_the_frequency_is_sharp_and_it_belongs_to_its_amplitude(rng):
     target = target_of(wave, WAVE, wraps=[2])
     probes = target.draw(16, rng)
     assert screen(target, probes, [0, 1, 2, 3], rng) == ([0], {})
-    components = find_components(target, target.theta(probes[:4]), [0, 1, 2, 3], [0])
+    components = find_components(target, target.theta(probes[:4]), [0, 1, 2, 3], [0], [1, 3])
     assert components == [Component([0], [2], [1])]
 
 

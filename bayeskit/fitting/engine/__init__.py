@@ -72,14 +72,18 @@ def solve(
     approximation = record.refine()
     sample = record.sample(None)
     draws = _resampled(record.target, sample, rng)
-    unfinished = sample.settled and (record.news > NEWS or fits_badly(draws))
+    if fits_badly(draws):
+        unfinished = record.finds_better(sample)
+    else:
+        unfinished = sample.settled and record.news > NEWS and record.finds_more(sample)
     for _ in range(MOST_CHECKS):
-        if not (unfinished := unfinished and record.finds_more(sample)):
+        if not unfinished or likelihood.calls > effort.budget:
             break
         approximation = record.refine()
         earlier, sample = sample, record.sample(sample)
         draws = _resampled(record.target, sample, rng)
-        unfinished = sample.settled and not _same_evidence(earlier, sample)
+        changed = sample.settled and not _same_evidence(earlier, sample)
+        unfinished = changed and record.finds_more(sample)
 
     beside, elsewhere = doubts.failures(record.target, sample, rng)
     doubt = beside or doubts.first(record, sample, unfinished, approximation)

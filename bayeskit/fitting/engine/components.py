@@ -1,4 +1,4 @@
-"""Divide a model's sharp parameters among its components, such as its lines or its planets.
+"""Divide a model's parameters among its components, such as its lines or its planets.
 
 A component has an amplitude, to which the effect of each of its other parameters is proportional.
 """
@@ -6,11 +6,13 @@ A component has an amplitude, to which the effect of each of its other parameter
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
 from bayeskit.fitting.engine.target import Target
 from bayeskit.fitting.prior import Prior
 from bayeskit.inputs import Array
 
+ROUND_OFF = 1e-6  # Of an effect, even on Julian dates.
 SMALL = 1e-4  # Of its typical size: an amplitude at which any smooth likelihood is linear.
 LEAST_RATIO = 1.2  # Between the two amplitudes that are compared, or they show nothing.
 PROPORTIONAL = 0.2  # The largest departure from proportion, as a share of the expected change.
@@ -30,50 +32,80 @@ class Component(NamedTuple):
 
 
 def find_components(
-    target: Target, theta: Array, places: list[int], sharp: list[int]
+    target: Target, theta: Array, places: list[int], sharp: list[int], linear: list[int]
 ) -> list[Component]:
-    """Return the components that hold `sharp`, from probes `theta` of the parameters `places`."""
-    candidates = [
-        k for k in places if k not in sharp + target.wraps and two_small_values(target.priors[k])
-    ]
-    errors = {k: departures(target, theta, k, places) for k in candidates}
+    """Return the components among the parameters `places`, from probes `theta`.
+
+    A component that has no `sharp` parameter needs an amplitude that is exactly `linear`.
+    """
+    priors = target.priors
+    candidates = [k for k in places if k not in sharp + target.wraps and _small_values(priors[k])]
+    allowed = {j: [k for k in candidates if j in sharp or k in linear] for j in places}
+    wanted = [j for j in places if j in sharp or j not in linear]
+    errors = {k: _departures(target, theta, k, places) for k in set().union(*allowed.values())}
     owners: dict[int, tuple[int, ...]] = {}
-    for j in sharp:
-        if found := [k for k in candidates if errors[k][j] < PROPORTIONAL]:
+    for j in wanted:
+        if found := [k for k in allowed[j] if errors[k][j] < PROPORTIONAL]:
             # An overall scale multiplies every component, so prefer the one with fewest members.
             ranks = {k: (errors[k][j] > EXACT, np.sum(errors[k] < PROPORTIONAL)) for k in found}
             owners[j] = (min(found, key=ranks.__getitem__),)
 
-    # A sum, such as a sine and a cosine, is proportional to each when the others are zero.
-    signed = [k for k in candidates if np.prod(target.priors[k].from_z(np.array([-2.0, 2]))) < 0]
-    if len(owners) < len(sharp) and len(signed) > 1:
-        summed = _when_alone(target, theta, signed, places)
+    # A sum, such as a sine and a cosine, is proportional to each term when the others are zero.
+    terms = [k for k in errors if _may_vanish(priors[k], k in linear)]
+    if set(sharp) - set(owners) and len(terms) > 1:
+        summed = _when_alone(target, theta, terms, places)
         for j in set(sharp) - set(owners):
-            if terms := [k for k in signed if summed[k][j] < PROPORTIONAL]:
-                owners[j] = tuple(terms)
-                errors |= _when_alone(target, theta, terms, places)
+            if own := [k for k in terms if summed[k][j] < PROPORTIONAL]:
+                owners[j] = tuple(own)
+                errors |= _when_alone(target, theta, own, places)
 
     components = []
     for amplitudes in sorted(set(owners.values())):
         members = [j for j in places if any(errors[k][j] < PROPORTIONAL for k in amplitudes)]
-        own = [j for j in sharp if owners.get(j) == amplitudes]
-        shapes = [j for j in members if j not in [*sharp, *amplitudes]]
-        components.append(Component(own, shapes, list(amplitudes)))
-    if left := [j for j in sharp if j not in owners]:
-        taken = sharp + [j for each in components for j in each.shapes]
-        components.append(Component(left, [j for j in target.wraps if j not in taken], []))
+        own = [j for j in owners if owners[j] == amplitudes]
+        if own_sharp := [j for j in own if j in sharp]:
+            shapes = [j for j in members if j not in [*sharp, *amplitudes]]
+            components.append(Component(own_sharp, shapes, list(amplitudes)))
+        else:
+            components.append(Component([], own, list(amplitudes)))
+    taken = sharp + [j for each in components for j in each.shapes]
+    left = [j for j in sharp if j not in owners]
+    angles = [j for j in target.wraps if j not in taken]
+    for group in _interacting(target, theta, left + angles) if left else []:
+        if own_sharp := [j for j in group if j in sharp]:
+            components.append(Component(own_sharp, [j for j in group if j not in sharp], []))
     return components
+
+
+def _may_vanish(prior: Prior, is_linear: bool) -> bool:
+    """Say whether zero is a value at which the model is likely to make sense."""
+    low, high = prior.from_z(np.array([-2.0, 2.0]))
+    return bool(low < 0 < high or (is_linear and prior.low <= 0 <= prior.high))
+
+
+def _interacting(target: Target, theta: Array, places: list[int]) -> list[list[int]]:
+    """Divide parameters into groups whose effects just add. Only residuals can show that."""
+    if target.likelihood.noise is None:
+        return [places]
+    moves = np.eye(target.size, dtype=bool)[places]
+    points = np.where((moves[:, None] | moves)[:, :, None], np.roll(theta, 1, axis=0), theta)
+    effects = target.likelihood.sketch(points) - target.likelihood.sketch(theta)
+    alone = np.einsum("iipd->ipd", effects)
+    mixed = np.linalg.norm(np.nan_to_num(effects - alone - alone[:, None]), axis=(2, 3))
+    linked = mixed > ROUND_OFF * np.linalg.norm(np.nan_to_num(alone), axis=(1, 2))
+    count, labels = scipy.sparse.csgraph.connected_components(linked, directed=False)
+    return [np.array(places)[labels == label].tolist() for label in range(count)]
 
 
 def _when_alone(
     target: Target, theta: Array, amplitudes: list[int], places: list[int]
 ) -> dict[int, Array]:
-    """Return the `departures` for each amplitude, with the others at zero."""
+    """Return the departures for each amplitude, with the others at zero."""
     quiet = np.where(np.isin(np.arange(target.size), amplitudes), 0, theta)
-    return {k: departures(target, quiet, k, places) for k in amplitudes}
+    return {k: _departures(target, quiet, k, places) for k in amplitudes}
 
 
-def two_small_values(prior: Prior) -> tuple[float, float] | None:
+def _small_values(prior: Prior) -> tuple[float, float] | None:
     """Return two values of one sign, as near to zero as the prior allows."""
     ends = prior.from_z(np.array([-1.0, 1.0]))
     far = float(ends[np.abs(ends).argmax()])
@@ -81,9 +113,9 @@ def two_small_values(prior: Prior) -> tuple[float, float] | None:
     return (near, near * min(2, far / near)) if far / near > LEAST_RATIO else None
 
 
-def departures(target: Target, theta: Array, amplitude: int, places: list[int]) -> Array:
+def _departures(target: Target, theta: Array, amplitude: int, places: list[int]) -> Array:
     """Return how far the effect of each parameter is from being proportional to `amplitude`."""
-    pair = two_small_values(target.priors[amplitude])
+    pair = _small_values(target.priors[amplitude])
     assert pair is not None
     moves = np.vstack([np.zeros(target.size), np.eye(target.size)[places]]).astype(bool)
     points = np.where(moves[:, None], np.roll(theta, 1, axis=0), theta)

@@ -27,6 +27,7 @@ BACKGROUND_SHARES = (0.02, 0.4)  # The least and the most of the first draws.
 LOUDER = 2.5  # Every other background is this many times wider in all that is not loose.
 RAGGED = 4  # The width of the skirt round a peak made of steps, beside its own.
 THINLY_COVERED = 30  # Times the mean weight. At a peak that has its own component, it is 2 or 3.
+SECOND_THOUGHTS = 2  # Further searches, after a fit that describes the data badly.
 MAIN_PEAKS = 3  # Whose other labellings are sought.
 MISSED = 0.005  # Of the probability. Less than this in new peaks is not worth drawing again for.
 HITS = 3  # A region that expects this many draws gets at least one, 95 times in 100.
@@ -107,6 +108,11 @@ class Record:
         self.confirm(self.search.effort.budget)
         return bool(self._uncovered(sample)[1] > MISSED)
 
+    def finds_better(self, sample: Sample) -> bool:
+        """Search harder, for a fit that describes the data badly. Say if that finds anything."""
+        self.search.take_apart()
+        return any(self.finds_more(sample) for _ in range(SECOND_THOUGHTS))
+
     def refine(self) -> str:
         """Let a noise model improve its approximations near the peaks. Return any doubt."""
         likelihood = self.target.likelihood
@@ -118,7 +124,7 @@ class Record:
 
     def sample(self, earlier: Sample | None) -> Sample:
         """Return draws from around the peaks, keeping what an earlier sample had learnt."""
-        proposal, rugged = self._proposal(earlier), bool(self.search.sweeps)
+        proposal, rugged = self._proposal(earlier), bool(self.search.sharp)
         return integrate(self.target, proposal, self.peaks, rugged, self.search.effort, self.rng)
 
     def _proposal(self, earlier: Sample | None) -> Proposal:
@@ -147,8 +153,17 @@ class Record:
     def _add_relatives(self) -> None:
         """Climb from the other labellings of the main peaks."""
         search, orders = self.search, self.asked + self.folds
-        folded = [place for order in orders for place in order.places.ravel()]
-        swaps = find_swaps(search.target, self.peaks.highest(), search.places, folded, self.rng)
+        folded = {place for order in orders for place in order.places.ravel()}
+        if folded.issuperset(search.places) or len(search.places) < 2:
+            return
+        groups = [[place] for place in search.places]
+        if len(set(search.places) - folded) >= 4:  # Enough for two amplitudes, each with a shape.
+            groups += [
+                each.amplitudes + each.members for each in search.components(self.peaks.z[0])
+            ]
+        groups = [group for group in groups if folded.isdisjoint(group)]
+        (best,) = search.target.theta(self.peaks.highest().z)
+        swaps = find_swaps(search.target, best, groups, self.rng)
         if swaps:
             main = self.peaks.z[np.argsort(-self.peaks.log_mass)[:MAIN_PEAKS]]
             starts = np.vstack([relatives(search.target, z, swaps) for z in main])

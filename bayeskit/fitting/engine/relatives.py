@@ -7,8 +7,6 @@ from itertools import combinations, islice, permutations
 
 import numpy as np
 
-from bayeskit.fitting.engine.climbing import Peaks
-from bayeskit.fitting.engine.components import PROPORTIONAL, departures, two_small_values
 from bayeskit.fitting.engine.labels import same
 from bayeskit.fitting.engine.target import Target
 from bayeskit.inputs import Array
@@ -19,18 +17,10 @@ MOST_RELATIVES = 120  # All the labellings of five components.
 
 
 def find_swaps(
-    target: Target, best: Peaks, places: list[int], taken: list[int], rng: np.random.Generator
+    target: Target, theta: Array, groups: list[list[int]], rng: np.random.Generator
 ) -> list[np.ndarray]:
-    """Return permutations of `places` that leave the likelihood unchanged, and move no `taken`."""
-    places = [place for place in places if place not in taken]
+    """Return permutations that swap two groups, first for first, and keep the likelihood."""
     ranges = np.array([target.priors[place].from_z(RANGE) for place in range(target.size)])
-    cloud = target.theta(best.z + rng.standard_normal((2, target.size)) @ best.roots[0].T)
-    groups = [[place] for place in places]
-    for place in places:
-        if len(places) > 3 and place not in target.wraps and two_small_values(target.priors[place]):
-            members = np.flatnonzero(departures(target, cloud, place, places) < PROPORTIONAL)
-            groups += [[place, *members]] if members.size else []
-
     swaps, points = [], []
     for one, other in combinations(groups, 2):
         if len(one) != len(other) or set(one) & set(other):
@@ -40,7 +30,7 @@ def find_swaps(
             low = np.maximum(ranges[one, 0], ranges[partners, 0])
             high = np.minimum(ranges[one, 1], ranges[partners, 1])
             if (low < high).all():
-                swap, point = np.arange(target.size), cloud[0].copy()
+                swap, point = np.arange(target.size), theta.copy()
                 swap[one], swap[partners] = partners, one
                 point[one], point[partners] = rng.uniform(low, high, (2, len(one)))
                 swaps.append(swap)

@@ -12,7 +12,8 @@ import numpy as np
 from bayeskit.errors import refusal
 from bayeskit.fitting.engine.basins import screen
 from bayeskit.fitting.engine.climbing import Peaks, climb
-from bayeskit.fitting.engine.components import find_components
+from bayeskit.fitting.engine.coefficients import Coefficients
+from bayeskit.fitting.engine.components import Component, find_components
 from bayeskit.fitting.engine.effort import Effort
 from bayeskit.fitting.engine.starts import PLAIN, fresh, hops, with_wide_noise
 from bayeskit.fitting.engine.stepping import ascend
@@ -28,6 +29,8 @@ LARGEST_SWEEP = 1 / 3  # Of the budget. It has to be made twice, with room left 
 TOKEN_SWEEP = 1 / 20  # Of the budget, for one that cannot be complete, or is finer than need be.
 FINEST = 8  # Times the trials that seem to be needed, after searches have disagreed.
 FEW_PROBES = 4  # For questions that have a yes or a no for an answer.
+NEAR = 0.02  # In z: far above round-off, and close enough for a component to stay in view.
+PROBES_A_SWEEP = 4  # Times the usual number, since a curve is fitted to them.
 FEW_BESIDE_SWEEP = 6  # Parameters: one component, a level and a noise.
 RIVAL = 7  # In log-mass. A second peak that is no further behind suggests that there are more.
 TYPICAL_RANK = 4  # Of the places that are crossed, among those that a sweep found.
@@ -48,7 +51,6 @@ class Search:
         sharp, stepped = screen(target, probes, self.places, rng) if self.places else ([], {})
         self.target = target = replace(target, stepped=stepped)
         self.first = ascend(target, starts, -np.inf, rng)
-        self.sweeps: list[Sweep] = []
         if not len(self.first.z):
             advice = "a function that changes smoothly, or priors that keep clear of its edges"
             raise refusal("a likelihood with a finite slope", "none at any start", advice)
@@ -56,18 +58,35 @@ class Search:
         if target.likelihood.noise is None:  # Far from a good fit, a sum's ripples are swamped.
             near = np.where(rng.random(probes.shape) < 1 / target.size, probes, best)
             sharp = sorted({*sharp, *screen(target, near, self.places, rng).sharp})
-        if sharp:
-            theta = target.theta(probes[:FEW_PROBES])
-            self.sweeps = [
-                Sweep.measure(target, component, best, 4 * effort.probes, rng)
-                for component in find_components(target, theta, self.places, sharp)
-            ]
+        self.sharp = sharp
+        self.sweeps: list[Sweep] = []
+        if not self.easy:
+            self.take_apart()
+
+    def components(self, z: Array) -> list[Component]:
+        """Find the components near z and at draws from the prior: one may do nothing at either."""
+        target = self.target
+        linear = Coefficients.find(target, z, self.rng)
+        plain = [place for place in linear.places if place not in linear.phases.values()]
+        near = z + NEAR * self.rng.standard_normal((FEW_PROBES, target.size))
+        theta = np.vstack([self.known[:FEW_PROBES], target.theta(near)])
+        return find_components(target, theta, self.places, self.sharp, plain)
+
+    def take_apart(self) -> None:
+        """Sweep the components from now on: those that are sharp, and all if there are several."""
+        if self.sweeps:
+            return
+        best, probes = self.first.highest().z[0], PROBES_A_SWEEP * self.effort.probes
+        components = self.components(best)
+        for each in components:
+            if each.sharp or len(components) > 1:
+                self.sweeps.append(Sweep.measure(self.target, each, best, probes, self.rng))
 
     @cached_property
     def easy(self) -> bool:
         """Whether the first climbs leave nothing to look for."""
         arrived = self.first.height > self.first.height.max() - SAME_HEIGHT
-        if self.sweeps or arrived.sum() < EASY * self.effort.starts:
+        if self.sharp or arrived.sum() < EASY * self.effort.starts:
             return False
         rivals = self.first.take(self.first.log_mass > self.first.log_mass.max() - RIVAL)
         return len(rivals.distinct(self.target.wraps)) == 1
@@ -76,7 +95,9 @@ class Search:
     def unswept(self) -> list[Sweep]:
         """The components that have more basins than the budget can try."""
         most = LARGEST_SWEEP * self.effort.budget
-        return [sweep for sweep in self.sweeps if self.calls_for(sweep) > most]
+        return [
+            sweep for sweep in self.sweeps if sweep.component.sharp and self.calls_for(sweep) > most
+        ]
 
     def calls_for(self, sweep: Sweep) -> int:
         """Return the calls that one complete sweep takes."""
@@ -86,7 +107,7 @@ class Search:
 
     def climbs(self) -> Peaks:
         """Return where new draws from the prior lead."""
-        starts = fresh(self.target, self.effort, self.known, self.rng, summits=not self.sweeps)
+        starts = fresh(self.target, self.effort, self.known, self.rng, summits=not self.sharp)
         return ascend(self.target, starts, -np.inf, self.rng)
 
     def guessed(self, guesses: Array) -> Peaks:
@@ -126,7 +147,7 @@ class Search:
     def backgrounds(self, best: Peaks) -> tuple[Peaks, np.ndarray]:
         """Return peaks that each hold one component at a random place, and what is held in each."""
         target, places = self.target, np.arange(self.target.size)
-        rows = [np.isin(places, sweep.rugged) for sweep in self.sweeps]
+        rows = [np.isin(places, sweep.rugged) for sweep in self.sweeps if sweep.component.sharp]
         held = np.repeat(np.array(rows, bool).reshape(-1, target.size), BACKGROUNDS, axis=0)
         z = target.sort(np.where(held, target.draw(len(held), self.rng), best.z))
         ends = climb(target, z, np.nan, held, BACKGROUND_STEPS)
@@ -136,9 +157,11 @@ class Search:
         effort, needed = self.effort, sweep.trials(self.target)
         cheap = int(TOKEN_SWEEP * effort.budget * needed / self.calls_for(sweep)) + 1
         wanted = max(needed, effort.starts * effort.tries) * min(2**failures, FINEST)
-        complete = all(sweep is not each for each in self.unswept)
-        trials = max(needed, min(wanted, cheap)) if complete else cheap
-        return sweep.starts(self.target, base, trials, CLIMBS_A_SWEEP * effort.starts, self.rng)
+        trials = min(wanted, cheap)
+        climbs = CLIMBS_A_SWEEP * effort.starts if sweep.component.sharp else effort.starts // PLAIN
+        if sweep.component.sharp and self.calls_for(sweep) <= LARGEST_SWEEP * effort.budget:
+            trials = max(trials, needed)
+        return sweep.starts(self.target, base, trials, climbs, self.rng)
 
     def _crossed(self, best: Peaks, rivals: list[Array]) -> Array:
         """Move two components at once, each to a place that its own sweep thought well of.
@@ -148,7 +171,7 @@ class Search:
         choices = [
             (sweep.component.members + sweep.component.amplitudes, starts)
             for sweep, starts in zip(self.sweeps, rivals, strict=True)
-            if len(starts) > 1
+            if len(starts) > 1 and sweep.component.sharp
         ]
         if len(choices) < 2:
             return best.z[:0]

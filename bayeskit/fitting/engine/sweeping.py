@@ -51,7 +51,7 @@ class Sweep:
         ladder = descend(target, np.repeat(z[:, None], len(members), axis=1), members)
         # A shape matters only as far as it changes the whole component.
         levels = ladder.level()
-        levels[:, sharp:] = levels[:, :sharp].max(axis=1, keepdims=True)
+        levels[:, sharp:] = levels[:, : sharp or None].max(axis=1, keepdims=True)
         felt = (levels > 0).all(axis=1)
         z, reaches = z[felt], ladder.reach(levels)[felt]
         shares = [
