@@ -13,6 +13,7 @@ from bayeskit.fitting.prior import Prior
 from bayeskit.inputs import Array
 
 ROUND_OFF = 1e-6  # Of an effect, even on Julian dates.
+UNFELT = 1e-13  # Of the parts: an effect as small as this is lost in round-off.
 SMALL = 1e-4  # Of its typical size: an amplitude at which any smooth likelihood is linear.
 LEAST_RATIO = 1.2  # Between the two amplitudes that are compared, or they show nothing.
 PROPORTIONAL = 0.2  # The largest departure from proportion, as a share of the expected change.
@@ -126,7 +127,9 @@ def _departures(target: Target, theta: Array, amplitude: int, places: list[int])
         parts = target.likelihood.sketch(points)
         weak, strong = parts[:, 1:] - parts[:, :1]
         ratio = pair[1] / pair[0]
-        errors = np.linalg.norm(strong - ratio * weak, axis=2) / np.linalg.norm(weak, axis=2)
+        sizes = np.linalg.norm(weak, axis=2)
+        errors = np.linalg.norm(strong - ratio * weak, axis=2) / sizes
+        errors[sizes < UNFELT * np.linalg.norm(parts[0, 0], axis=1)] = np.nan
     for place, each in zip(places, errors / (ratio - 1), strict=True):
         if np.isfinite(each).any():
             found[place] = np.median(each[np.isfinite(each)])

@@ -16,8 +16,10 @@ from bayeskit.fitting.engine.starts import PLAIN
 from bayeskit.fitting.engine.stepping import ascend
 from bayeskit.inputs import Array
 
-AGREEING = 2  # Searches must reach the best peak: this many, and one more for each that did not,
-MOST_AGREEING = 4  # up to this many.
+AGREEING = 2  # Searches that must reach the best peak, if each swept every basin.
+# And otherwise, according to whether more than a share of plain climbs reach it.
+AGREEING_IF_COMMON, AGREEING_IF_RARE, COMMON = 3, 6, 0.1
+MOST_EXTRA = 2  # One more is needed for each search that went astray, up to this many.
 MOST_SEARCHES = 24  # With a default budget. If as many cannot agree, more seldom do.
 NEGLIGIBLE = 1e-7  # Of the best peak's probability: such a peak is forgotten.
 LEFT_OUT = 5e-4  # Of the probability. The least peaks are left to the broad components.
@@ -40,6 +42,7 @@ class Record:
         self, search: Search, families: list[Family], guesses: Array, rng: np.random.Generator
     ) -> None:
         self.search, self.rng = search, rng
+        self.climbed = [search.first.height]  # Where climbs from the prior ended.
         self.news = 0.0  # The share of the probability that the last search added.
         guessed = search.guessed(guesses) if len(guesses) else search.first.take([])
         found = search.improved(search.first)
@@ -64,10 +67,14 @@ class Record:
     @property
     def agreed(self) -> bool:
         astray = len(self.tops) - self.arrivals
-        blind = not self.search.sweeps  # Then nothing says how small a basin may be.
         if self.search.easy and not astray:
             return True
-        return self.arrivals >= min(AGREEING + blind + astray, MOST_AGREEING)
+        needed = AGREEING
+        if not self.search.sharp:  # Then nothing says how small a basin may be.
+            best = max(top.height[0] for top in self.tops) + self._log_chance
+            common = np.mean(np.concatenate(self.climbed) > best - SAME_HEIGHT) > COMMON
+            needed = AGREEING_IF_COMMON if common else AGREEING_IF_RARE
+        return self.arrivals >= needed + min(astray, MOST_EXTRA)
 
     @property
     def smallest_basin(self) -> float:
@@ -91,6 +98,7 @@ class Record:
     def search_again(self) -> Peaks:
         """Make a search that knows nothing of the others, and return what it finds."""
         found, astray = self.search.climbs(), len(self.tops) - self.arrivals
+        self.climbed.append(found.height)
         found = self._folded(
             self.search.improved(found if len(found.z) else self.search.first, astray)
         )
@@ -188,16 +196,20 @@ class Record:
         skirt = np.where(np.isin(range(self.target.size), list(self.target.stepped)), RAGGED, 1)
         return mixture.joined(replace(mixture, roots=mixture.roots * skirt[:, None]), 0.5)
 
+    @property
+    def _log_chance(self) -> float:
+        """That the components of a draw from the prior happen to be in order."""
+        return sum(order.log_chance for order in self.asked + self.folds)
+
     def _folded(self, peaks: Peaks) -> Peaks:
         """Put each peak's components in order. It then stands for all its labellings."""
-        orders = self.asked + self.folds
-        if not orders:
+        if not (self.asked or self.folds):
             return peaks
         places = self.target.sorting(self.target.theta(peaks.z))
         rows = np.arange(len(places))[:, None]
         return Peaks(
             self.target.sort(peaks.z),
-            peaks.height - sum(order.log_chance for order in orders),
+            peaks.height - self._log_chance,
             peaks.gradient[rows, places],
             peaks.precision[rows[..., None], places[..., None], places[:, None]],
         )
