@@ -27,6 +27,10 @@ class Component(NamedTuple):
     shapes: list[int]  # Its other parameters, such as a phase or a width.
     amplitudes: list[int]  # Two, for a sine and a cosine.
 
+    def is_plain(self, wraps: list[int]) -> bool:
+        """Say whether a sweep can be relied on to rank its places, whatever its shapes are."""
+        return bool(self.amplitudes) and len(set(self.shapes) - set(wraps)) <= 1
+
     @property
     def members(self) -> list[int]:
         return self.sharp + self.shapes
@@ -78,6 +82,38 @@ def find_components(
     return components
 
 
+def entangled(target: Target, theta: Array, components: list[Component]) -> list[Component]:
+    """Join any sharp components that depend on each other, as a tone does on its modulation.
+
+    An amplitude that only scales a part of the whole is then one of its shapes.
+    """
+    sharp = [each for each in components if each.sharp]
+    groups = [set(each.members + each.amplitudes) for each in sharp]
+    if len(sharp) < 2:
+        return []
+    linked = np.array([[bool(one & other) for one in groups] for other in groups])
+    for index, each in enumerate(sharp):
+        if not each.amplitudes:  # Then nothing has shown which parameters it depends on.
+            others = sorted(set().union(*groups))
+            (own,) = [x for x in _interacting(target, theta, others) if each.sharp[0] in x]
+            linked[index] |= [not group.isdisjoint(own) for group in groups]
+    joined = []
+    for rows in _connected(linked):
+        parts = [sharp[row] for row in rows]
+        places = sorted(set().union(*(groups[row] for row in rows)))
+        own = [j for j in places if any(j in each.sharp for each in parts)]
+        inner = own + [j for each in parts for j in each.shapes]
+        outer = [j for j in places if j not in inner and all(each.amplitudes for each in parts)]
+        if len(parts) > 1:
+            joined.append(Component(own, [j for j in places if j not in own + outer], outer))
+    return joined
+
+
+def _connected(linked: np.ndarray) -> list[np.ndarray]:
+    count, labels = scipy.sparse.csgraph.connected_components(linked, directed=False)
+    return [np.flatnonzero(labels == label) for label in range(count)]
+
+
 def _may_vanish(prior: Prior, is_linear: bool) -> bool:
     """Say whether zero is a value at which the model is likely to make sense."""
     low, high = prior.from_z(np.array([-2.0, 2.0]))
@@ -94,8 +130,7 @@ def _interacting(target: Target, theta: Array, places: list[int]) -> list[list[i
     alone = np.einsum("iipd->ipd", effects)
     mixed = np.linalg.norm(np.nan_to_num(effects - alone - alone[:, None]), axis=(2, 3))
     linked = mixed > ROUND_OFF * np.linalg.norm(np.nan_to_num(alone), axis=(1, 2))
-    count, labels = scipy.sparse.csgraph.connected_components(linked, directed=False)
-    return [np.array(places)[labels == label].tolist() for label in range(count)]
+    return [np.take(places, rows).tolist() for rows in _connected(linked)]
 
 
 def _when_alone(

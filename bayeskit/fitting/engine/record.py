@@ -10,15 +10,16 @@ from bayeskit.fitting.engine.importance import Sample, integrate
 from bayeskit.fitting.engine.labels import Family, choose_orders
 from bayeskit.fitting.engine.mixture import Mixture
 from bayeskit.fitting.engine.proposal import Proposal
-from bayeskit.fitting.engine.relatives import find_swaps, relatives
+from bayeskit.fitting.engine.relatives import find_swaps, mirrored, relatives
 from bayeskit.fitting.engine.search import SAME_HEIGHT, Search
 from bayeskit.fitting.engine.starts import PLAIN
 from bayeskit.fitting.engine.stepping import ascend
 from bayeskit.inputs import Array
 
 AGREEING = 2  # Searches that must reach the best peak, if each swept every basin.
-# And otherwise, according to whether more than a share of plain climbs reach it.
-AGREEING_IF_COMMON, AGREEING_IF_RARE, COMMON = 3, 6, 0.1
+# Otherwise each may miss a twin of that peak half the time. More are then needed, unless a good
+# share of plain climbs reach it, or the searches have already used a good share of the budget.
+AGREEING_IF_COMMON, AGREEING_IF_RARE, COMMON, DEAR = 3, 8, 0.15, 0.4
 MOST_EXTRA = 2  # One more is needed for each search that went astray, up to this many.
 MOST_SEARCHES = 24  # With a default budget. If as many cannot agree, more seldom do.
 NEGLIGIBLE = 1e-7  # Of the best peak's probability: such a peak is forgotten.
@@ -69,11 +70,16 @@ class Record:
         astray = len(self.tops) - self.arrivals
         if self.search.easy and not astray:
             return True
-        needed = AGREEING
-        if not self.search.sharp:  # Then nothing says how small a basin may be.
-            best = max(top.height[0] for top in self.tops) + self._log_chance
-            common = np.mean(np.concatenate(self.climbed) > best - SAME_HEIGHT) > COMMON
-            needed = AGREEING_IF_COMMON if common else AGREEING_IF_RARE
+        best = max(top.height[0] for top in self.tops) + self._log_chance
+        if self.search.exhaustive:
+            needed = AGREEING
+        elif (
+            np.mean(np.concatenate(self.climbed) > best - SAME_HEIGHT) > COMMON
+            or self.target.likelihood.calls > DEAR * self.search.effort.budget
+        ):
+            needed = AGREEING_IF_COMMON
+        else:
+            needed = AGREEING_IF_RARE
         return self.arrivals >= needed + min(astray, MOST_EXTRA)
 
     @property
@@ -162,8 +168,6 @@ class Record:
         """Climb from the other labellings of the main peaks."""
         search, orders = self.search, self.asked + self.folds
         folded = {place for order in orders for place in order.places.ravel()}
-        if folded.issuperset(search.places) or len(search.places) < 2:
-            return
         groups = [[place] for place in search.places]
         if len(set(search.places) - folded) >= 4:  # Enough for two amplitudes, each with a shape.
             groups += [
@@ -172,11 +176,17 @@ class Record:
         groups = [group for group in groups if folded.isdisjoint(group)]
         (best,) = search.target.theta(self.peaks.highest().z)
         swaps = find_swaps(search.target, best, groups, self.rng)
-        if swaps:
-            main = self.peaks.z[np.argsort(-self.peaks.log_mass)[:MAIN_PEAKS]]
-            starts = np.vstack([relatives(search.target, z, swaps) for z in main])
-            ends = ascend(search.target, starts, np.nan, self.rng)
-            self.peaks = self._distinct(self.peaks.joined(self._folded(ends)))
+        main = self.peaks.z[np.argsort(-self.peaks.log_mass)[:MAIN_PEAKS]]
+        starts = [relatives(search.target, z, swaps) for z in main]
+        sharp = [place for place in search.sharp if place not in folded]
+        starts += [mirrored(search.target, z, sharp, search.places) for z in main]
+        ends = ascend(
+            search.target,
+            np.vstack(starts),
+            np.nan if swaps else self.peaks.height[0] + self._log_chance,
+            self.rng,
+        )
+        self.peaks = self._distinct(self.peaks.joined(self._folded(ends)))
 
     def _uncovered(self, sample: Sample) -> tuple[Peaks, float]:
         """Return the peaks that a sample hardly drew from, and their mass beside its evidence."""

@@ -1,4 +1,4 @@
-"""Swap like components whose priors differ. Each such labelling is a separate peak to be found.
+"""Guess at the twins of a peak: other labellings of its components, and its mirror images.
 
 A wrong guess here only wastes a climb.
 """
@@ -7,12 +7,14 @@ from itertools import combinations, islice, permutations
 
 import numpy as np
 
+from bayeskit.fitting.engine.climbing import climb
 from bayeskit.fitting.engine.labels import same
 from bayeskit.fitting.engine.target import Target
 from bayeskit.inputs import Array
 
 RANGE = np.array([-3.0, 3.0])  # In z: where a prior has enough probability to hold a peak.
 MOST_PAIRINGS = 120  # Of two components' parameters: all of them, for five besides the amplitude.
+FEW_STEPS = 10  # Enough for amplitudes and widths to follow a change.
 MOST_RELATIVES = 120  # All the labellings of five components.
 
 
@@ -46,10 +48,28 @@ def relatives(target: Target, z: Array, swaps: list[np.ndarray]) -> Array:
     for order in found:
         new = {tuple(np.take(order, swap).tolist()) for swap in swaps} - set(found)
         found += sorted(new)[: MOST_RELATIVES - len(found)]
-    theta = target.theta(z)[np.array(found)[1:]]
-    inside = [target.priors[place].from_z(RANGE) for place in range(target.size)]
-    low, high = np.transpose(inside)
-    outside = (theta <= [x.low for x in target.priors.each.values()]) | (
-        theta >= [x.high for x in target.priors.each.values()]
-    )
-    return target.sort(target.z(np.where(outside, theta.clip(low, high), theta)))
+    return _inside(target, target.theta(z)[np.array(found)[1:]])
+
+
+def mirrored(target: Target, z: Array, sharp: list[int], places: list[int]) -> Array:
+    """Return a point with one sign changed, or two sharp values exchanged, and the rest to suit.
+
+    That finds the twin of ``a * (line(x1) + ratio * line(x2))``, where the ratio must change too.
+    """
+    theta, bounds = target.theta(z), [(x.low, x.high) for x in target.priors.each.values()]
+    points = [np.where(np.arange(target.size) == place, -theta, theta) for place in places]
+    for pair in combinations(sharp, 2):
+        points.append(theta.copy())
+        points[-1][list(pair)] = theta[list(pair[::-1])]
+    low, high = np.transpose(bounds)
+    others = np.reshape([x for x in points if ((low < x) & (x < high)).all()], (-1, target.size))
+    held = (others != theta) | np.isin(np.arange(target.size), sharp)
+    return climb(target, _inside(target, others), np.nan, held, FEW_STEPS).z
+
+
+def _inside(target: Target, theta: Array) -> Array:
+    """Return z, after moving any value that is outside its prior to somewhere well inside."""
+    for column, prior in zip(theta.T, target.priors.each.values(), strict=True):
+        outside = (column <= prior.low) | (column >= prior.high)
+        column[outside] = column[outside].clip(*prior.from_z(RANGE))
+    return target.sort(target.z(theta))

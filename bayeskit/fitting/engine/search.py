@@ -13,7 +13,7 @@ from bayeskit.errors import refusal
 from bayeskit.fitting.engine.basins import screen
 from bayeskit.fitting.engine.climbing import Peaks, climb
 from bayeskit.fitting.engine.coefficients import Coefficients
-from bayeskit.fitting.engine.components import Component, find_components
+from bayeskit.fitting.engine.components import Component, entangled, find_components
 from bayeskit.fitting.engine.effort import Effort
 from bayeskit.fitting.engine.starts import PLAIN, fresh, hops, with_wide_noise
 from bayeskit.fitting.engine.stepping import ascend
@@ -55,11 +55,13 @@ class Search:
             advice = "a function that changes smoothly, or priors that keep clear of its edges"
             raise refusal("a likelihood with a finite slope", "none at any start", advice)
         best = self.first.highest().z[0]
-        if target.likelihood.noise is None:  # Far from a good fit, a sum's ripples are swamped.
-            near = np.where(rng.random(probes.shape) < 1 / target.size, probes, best)
-            sharp = sorted({*sharp, *screen(target, near, self.places, rng).sharp})
-        self.sharp = sharp
+        # Far from a good fit, a signal may be damped away, or its ripples swamped.
+        near = np.where(rng.random(probes.shape) < 1 / target.size, probes, best)
+        if smooth := [place for place in self.places if place not in sharp]:
+            sharp += screen(target, near, smooth, rng).sharp
+        self.sharp, self.exhaustive = sorted(sharp), False
         self.sweeps: list[Sweep] = []
+        self.joint: list[Sweep] = []  # Those that move several components, and need not finish.
         if not self.easy:
             self.take_apart()
 
@@ -78,9 +80,13 @@ class Search:
             return
         best, probes = self.first.highest().z[0], PROBES_A_SWEEP * self.effort.probes
         components = self.components(best)
-        for each in components:
+        joined = entangled(self.target, self.known[:FEW_PROBES], components)
+        for each in components + joined:
             if each.sharp or len(components) > 1:
                 self.sweeps.append(Sweep.measure(self.target, each, best, probes, self.rng))
+        self.joint = self.sweeps[len(self.sweeps) - len(joined) :]
+        plain = [each.is_plain(self.target.wraps) for each in components if each.sharp]
+        self.exhaustive = bool(plain) and all(plain) and not joined
 
     @cached_property
     def easy(self) -> bool:
@@ -94,9 +100,11 @@ class Search:
     @property
     def unswept(self) -> list[Sweep]:
         """The components that have more basins than the budget can try."""
-        most = LARGEST_SWEEP * self.effort.budget
+        needed = [
+            sweep for sweep in self.sweeps if sweep.component.sharp and sweep not in self.joint
+        ]
         return [
-            sweep for sweep in self.sweeps if sweep.component.sharp and self.calls_for(sweep) > most
+            sweep for sweep in needed if self.calls_for(sweep) > LARGEST_SWEEP * self.effort.budget
         ]
 
     def calls_for(self, sweep: Sweep) -> int:
@@ -129,14 +137,17 @@ class Search:
 
         Each of the `failures` of earlier searches makes the sweeps finer.
         """
-        moves: list[Sweep | None] = [*self.sweeps, None]
-        rivals, idle = {}, 0
+        moves: list[Sweep | None] = [*self.sweeps[::-1], None]
+        rivals: dict[Sweep, Array] = {}
+        idle = 0
         while idle < len(moves) and self.target.likelihood.calls < self.effort.budget:
             best, move = peaks.highest(), moves[0]
-            if move:
-                starts = rivals[id(move)] = self._swept(move, best.z[0], failures)
+            if move in self.joint and move in rivals:
+                starts = best.z[:0]  # It owes little to the best peak, so once is enough.
+            elif move:
+                starts = rivals[move] = self._swept(move, best.z[0], failures)
             else:
-                starts = np.vstack([self._hops(best), self._crossed(best, list(rivals.values()))])
+                starts = np.vstack([self._hops(best), self._crossed(best, rivals)])
             ends = ascend(self.target, self.target.sort(starts), best.height[0], self.rng)
             peaks, moves = peaks.joined(ends), [*moves[1:], move]
             gained = peaks.height.max() > best.height[0] + HIGHER
@@ -159,18 +170,18 @@ class Search:
         wanted = max(needed, effort.starts * effort.tries) * min(2**failures, FINEST)
         trials = min(wanted, cheap)
         climbs = CLIMBS_A_SWEEP * effort.starts if sweep.component.sharp else effort.starts // PLAIN
-        if sweep.component.sharp and self.calls_for(sweep) <= LARGEST_SWEEP * effort.budget:
+        if sweep.component.sharp and sweep not in self.joint + self.unswept:
             trials = max(trials, needed)
         return sweep.starts(self.target, base, trials, climbs, self.rng)
 
-    def _crossed(self, best: Peaks, rivals: list[Array]) -> Array:
+    def _crossed(self, best: Peaks, rivals: dict[Sweep, Array]) -> Array:
         """Move two components at once, each to a place that its own sweep thought well of.
 
         Two aliases together may fit as well as the truth, when either alone fits badly.
         """
         choices = [
             (sweep.component.members + sweep.component.amplitudes, starts)
-            for sweep, starts in zip(self.sweeps, rivals, strict=True)
+            for sweep, starts in rivals.items()
             if len(starts) > 1 and sweep.component.sharp
         ]
         if len(choices) < 2:

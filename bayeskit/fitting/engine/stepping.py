@@ -1,8 +1,10 @@
 """Climb a likelihood that goes in steps, as for a box or a change point, and so has no slope."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from bayeskit.fitting.engine.climbing import MARGIN, Peaks, climb
+from bayeskit.fitting.engine.climbing import MARGIN, NUDGE, NUDGES, Peaks, climb, survey
 from bayeskit.fitting.engine.target import Target
 from bayeskit.inputs import Array
 
@@ -11,7 +13,9 @@ ROUNDS, TRIES = 5, 8  # In a pass: enough to halve the scale of the moves severa
 DECADES = (-1, 0.6)  # Each move is between these powers of ten times the current scale.
 SHORT_CLIMB = 4  # Steps, since the smooth parameters will have to move again.
 LOST_GAIN = 0.3  # Of the range of heights, which a start may yet make up after one pass.
-WIDTHS = 3.0 ** -np.arange(9)  # Of a basin's reach: the moves by which a peak's width is found.
+FEW, BETWEEN_STEPS, LEAST_SLOPE = 8, 1e-8, 0.1  # Peaks, a nudge and a slope that tell a ramp.
+RUNG = 3.0
+WIDTHS = RUNG ** -np.arange(11)  # Of a basin's reach: the moves by which a peak's width is found.
 DROP = 2  # In log-density. A Gaussian falls by this much at two standard deviations.
 
 
@@ -27,7 +31,7 @@ def ascend(target: Target, starts: Array, best: float, rng: np.random.Generator)
         return ends
     for done in range(1, PASSES + 1):
         z, scale = _shaken(target, ends, reach, scale, rng)
-        ends = climb(target, z, best)
+        ends = _slid(target, climb(target, z, best))
         best = np.fmax(best, ends.height.max())
         slack = LOST_GAIN / done * (best - np.median(ends.height)) if done < PASSES else 0
         kept = ends.height >= min(ends.height.max(), best - MARGIN - target.size - slack)
@@ -53,14 +57,31 @@ def _shaken(
     return z, scale
 
 
+def _slid(target: Target, peaks: Peaks) -> Peaks:
+    """Follow any slope that there is between the steps, as on a sawtooth or after a flare."""
+    sloping, places = replace(target, stepped={}), list(target.stepped)
+    some = survey(sloping, peaks.z[:FEW], BETWEEN_STEPS)
+    slopes = (some.gradient + some.z * target.gaussian)[:, places]
+    if np.abs(slopes).max() < LEAST_SLOPE:
+        return peaks
+    ends = climb(sloping, peaks.z, np.nan, most_steps=SHORT_CLIMB * 3)
+    return climb(target, np.where((ends.height > peaks.height)[:, None], ends.z, peaks.z), np.nan)
+
+
 def _with_widths(target: Target, peaks: Peaks) -> Peaks:
     """Give each stepped parameter the curvature of a Gaussian that falls as soon as the peak."""
-    precision = peaks.precision.copy()
+    places, curvatures = list(target.stepped), np.zeros_like(peaks.z)
     for place, reach in target.stepped.items():
         moves = np.multiply.outer([reach * WIDTHS, -reach * WIDTHS], np.eye(target.size)[place])
         heights = target.height(peaks.z[:, None, None] + moves)
         level = heights > peaks.height[:, None, None] - DROP
-        # The longest move each way that stays near the top, and a little more to reach the edge.
-        across = 1.7 * reach * np.max(level * WIDTHS, axis=2).clip(WIDTHS[-1]).sum(axis=1)
-        precision[:, place, place] += (2 * np.sqrt(2 * DROP) / across) ** 2
-    return peaks._replace(precision=precision)
+        # The longest move each way that stays near the top, and on average as far again as this.
+        across = np.sqrt(RUNG) * reach * np.max(level * WIDTHS, axis=2).clip(WIDTHS[-1]).sum(axis=1)
+        curvatures[:, place] = (2 * np.sqrt(2 * DROP) / across) ** 2
+    precision = peaks.precision + curvatures[..., None] * np.eye(target.size)
+    # Where the slopes between the steps explain those widths, they also give the correlations.
+    nudges = (NUDGE / np.sqrt(np.einsum("sii->si", precision))).clip(*NUDGES)
+    smooth = survey(replace(target, stepped={}), peaks.z, nudges).precision
+    ratios = np.einsum("sii->si", smooth)[:, places] / curvatures[:, places]
+    explained = (np.abs(np.log(ratios)) < 2 * np.log(RUNG)).all(axis=1)
+    return peaks._replace(precision=np.where(explained[:, None, None], smooth, precision))

@@ -19,6 +19,7 @@ NOISY_STIFFNESS = 6  # Times that, where one probe says little: for steps, or a 
 REWEIGHTINGS = 3
 SHAPE_SPAN = 0.7  # Of `SPAN`. A shape's far tails hold no more basins than its near ones.
 SHAPE_POWER = 0.5  # Of the number of a shape's own basins, which is all that is tried.
+FAINT = 1e-3  # Of a shape's effect. Where the sharp members have less, the signal has died away.
 MANY_BASINS = 10  # Along a shape, at a quarter of the probes. A phase has five.
 TRIALS_A_BASIN = 1.5  # Along each parameter, so that the gaps between trials hide no basin.
 TRIALS_A_STEP = 0.9  # The same for steps, whose match falls as the move, and not as its square.
@@ -30,7 +31,7 @@ SHORTLIST = 30  # Trials kept for each start that is wanted, since many share a 
 LOST_GAIN, MARGIN = 0.5, 9
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sweep:
     """A component, and the share of each member's prior that one basin takes up."""
 
@@ -51,8 +52,10 @@ class Sweep:
         ladder = descend(target, np.repeat(z[:, None], len(members), axis=1), members)
         # A shape matters only as far as it changes the whole component.
         levels = ladder.level()
-        levels[:, sharp:] = levels[:, : sharp or None].max(axis=1, keepdims=True)
-        felt = (levels > 0).all(axis=1)
+        whole = levels[:, : sharp or None].max(axis=1, keepdims=True)
+        felt = (whole > FAINT * levels.max(axis=1, keepdims=True)).ravel()
+        levels[:, sharp:] = whole
+        felt &= (levels > 0).all(axis=1)
         z, reaches = z[felt], ladder.reach(levels)[felt]
         shares = [
             target.fraction(place, z[:, place] + reach)
