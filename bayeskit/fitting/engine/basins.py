@@ -16,7 +16,9 @@ RUNG = 4  # Each move is this many times shorter than the last.
 MOVES = 2.0 / RUNG ** np.arange(16)  # In z: from most of the prior to a billionth of it.
 SMOOTH = RUNG**2  # How much a smooth change falls from one rung to the next.
 JUMP = 3 * SMOOTH  # A fall as sudden as this means that the move no longer crosses a step.
-LOOK_BACK = 3  # Rungs. Change has levelled off if moves this much longer make little more.
+# Change has levelled off if moves this many rungs longer make little more. A smooth change grows so
+# much faster than one made of steps that it needs one rung less.
+LOOK_BACK = 3
 MISMATCH = 0.2  # A basin ends where the change reaches this share of its level.
 WELL_INSIDE = 1e-3  # Of the largest change. The ladder may stop here, if the change is smooth.
 NOISE = 1e-9  # Of the parts' own size: a smaller change may be round-off, or a solver's error.
@@ -35,7 +37,8 @@ class Ladder(NamedTuple):
         """Return the change at which each ladder first levels off, going up from the bottom."""
         above = self.changes.copy()
         for back in range(1, LOOK_BACK + 1):
-            above[back:] = np.maximum(above[back:], self.changes[:-back])
+            looks = ~self.smooth | (back < LOOK_BACK)
+            above[back:] = np.maximum(above[back:], self.changes[:-back] * looks)
         rung = _last(self.changes > MISMATCH * above)
         return np.take_along_axis(above, rung[None], 0)[0]
 
@@ -88,6 +91,7 @@ def descend(target: Target, probes: Array, places: list[int]) -> Ladder:
     directions = np.tile(np.eye(target.size)[places], (shape[0], 1))
     here = target.likelihood.sketch(target.theta(z))
     changes, smooth = np.zeros((len(MOVES), len(z))), np.ones(len(z), bool)
+    falls = np.zeros(len(z))
     with np.errstate(all="ignore"):
         floor = NOISE**2 * np.sum(here**2, axis=1)
         (active,) = np.isfinite(floor).nonzero()
@@ -102,10 +106,12 @@ def descend(target: Target, probes: Array, places: list[int]) -> Ladder:
             changes[rung, active] = change = np.where(change > floor[active], change, 0)
             before, largest = changes[rung - 1, active], changes[:, active].max(axis=0)
             fall = before / change
-            smooth[active] &= ~(
-                (fall > JUMP) & ((rung > 2) | (change == 0)) & (before > WELL_INSIDE * largest)
-            )
-            settled = (change < WELL_INSIDE * largest) & (fall > SMOOTH / 2)
+            # The longest moves reach so far that a smooth change may fall by anything.
+            jumped = (fall > JUMP) & ((rung > 2) | (change == 0))
+            smooth[active] &= ~(jumped & (before > WELL_INSIDE * largest))
+            # One fall is not enough, since a lower plateau may follow it.
+            falls[active] = np.where((fall > SMOOTH / 2) & (fall < JUMP), falls[active] + 1, 0)
+            settled = (change < WELL_INSIDE * largest) & (falls[active] > 1)
             vanished = (change == 0) & np.isfinite(each_way).all(axis=0)
             active = active[~(settled | vanished)]
     return Ladder(changes.reshape(-1, *shape), smooth.reshape(shape))

@@ -13,7 +13,7 @@ from bayeskit.fitting.prior import Prior
 from bayeskit.inputs import Array
 
 ROUND_OFF = 1e-6  # Of an effect, even on Julian dates.
-UNFELT = 1e-13  # Of the parts: an effect as small as this is lost in round-off.
+UNFELT = 1e-12  # Of the parts: an effect as small as this is lost in round-off.
 SMALL = 1e-4  # Of its typical size: an amplitude at which any smooth likelihood is linear.
 LEAST_RATIO = 1.2  # Between the two amplitudes that are compared, or they show nothing.
 PROPORTIONAL = 0.2  # The largest departure from proportion, as a share of the expected change.
@@ -92,10 +92,10 @@ def entangled(target: Target, theta: Array, components: list[Component]) -> list
     if len(sharp) < 2:
         return []
     linked = np.array([[bool(one & other) for one in groups] for other in groups])
+    interacting = _interacting(target, theta, sorted(set().union(*groups)))
     for index, each in enumerate(sharp):
-        if not each.amplitudes:  # Then nothing has shown which parameters it depends on.
-            others = sorted(set().union(*groups))
-            (own,) = [x for x in _interacting(target, theta, others) if each.sharp[0] in x]
+        if target.likelihood.noise or not each.amplitudes:
+            (own,) = [group for group in interacting if each.sharp[0] in group]
             linked[index] |= [not group.isdisjoint(own) for group in groups]
     joined = []
     for rows in _connected(linked):
@@ -165,7 +165,9 @@ def _departures(target: Target, theta: Array, amplitude: int, places: list[int])
         sizes = np.linalg.norm(weak, axis=2)
         errors = np.linalg.norm(strong - ratio * weak, axis=2) / sizes
         errors[sizes < UNFELT * np.linalg.norm(parts[0, 0], axis=1)] = np.nan
+    # Residuals must be proportional at every probe. A log-likelihood may bend at a few.
+    level = 1 if target.likelihood.noise else 0.7
     for place, each in zip(places, errors / (ratio - 1), strict=True):
         if np.isfinite(each).any():
-            found[place] = np.median(each[np.isfinite(each)])
+            found[place] = np.quantile(each[np.isfinite(each)], level)
     return found

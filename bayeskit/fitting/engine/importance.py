@@ -138,7 +138,8 @@ def integrate(
         elif earlier or efficiency > HARD:
             quiet += 1
         covered = blind < goal / 2 and quiet > min(discoveries, MOST_QUIET)
-        if covered and 1 / efficiency - 1 < affordable * goal**2:
+        wasteful = (covered or done > 0) and sample.wastes_calls(goal)
+        if covered and not wasteful and 1 / efficiency - 1 < affordable * goal**2:
             sample = _topped_up(target, sample, efficiency, goal, effort, rng)
             _, blind = sample.seen_by(walkers, len(sample.points.z) * goal)
             if (sample := replace(sample, doubt=blind)).error < LUCK * goal:
@@ -146,7 +147,7 @@ def integrate(
         if likelihood.calls > effort.budget:
             break
         earlier, half = sample.proposal, len(walkers.z) // 2
-        if done and sample.wastes_calls(goal):
+        if wasteful:
             earlier = earlier.without_linear()
         joint = grown(target, earlier.joint, scouts.joined(walkers), sample.log_evidence)
         training = training.extended(sample.points, walkers.z[:half], len(joint.shares))

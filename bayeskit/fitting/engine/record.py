@@ -27,6 +27,7 @@ LEFT_OUT = 5e-4  # Of the probability. The least peaks are left to the broad com
 MOST_PEAKS = 250  # In a proposal. Any more are left to them too.
 EVENING = 0.05  # A peak's share of the draws has this much of its square root added.
 BACKGROUND_SHARES = (0.02, 0.4)  # The least and the most of the first draws.
+FAINT_BACKGROUND = 1e-5  # Beside the peaks. Cancelling amplitudes may hold 100 times as much.
 LOUDER = 2.5  # Every other background is this many times wider in all that is not loose.
 RAGGED = 4  # The width of the skirt round a peak made of steps, beside its own.
 THINLY_COVERED = 30  # Times the mean weight. At a peak that has its own component, it is 2 or 3.
@@ -156,7 +157,7 @@ class Record:
         total = scipy.special.logsumexp(self.peaks.log_mass)
         # A background's evidence at one random place is typical of the whole prior's.
         odds = scipy.special.logsumexp(broad.log_mass) - total
-        if odds < np.log(NEGLIGIBLE):
+        if odds < np.log(FAINT_BACKGROUND):
             return Proposal(mixture)
         share = float(np.clip(scipy.special.expit(odds), *BACKGROUND_SHARES))
         backgrounds = Mixture.around(broad, np.ones(len(broad.z)), self.target.wraps)

@@ -80,7 +80,7 @@ class Search:
             return
         best, probes = self.first.highest().z[0], PROBES_A_SWEEP * self.effort.probes
         components = self.components(best)
-        joined = entangled(self.target, self.known[:FEW_PROBES], components)
+        joined = entangled(self.target, self.known[: 2 * FEW_PROBES], components)
         for each in components + joined:
             if each.sharp or len(components) > 1:
                 self.sweeps.append(Sweep.measure(self.target, each, best, probes, self.rng))

@@ -20,7 +20,8 @@ REWEIGHTINGS = 3
 SHAPE_SPAN = 0.7  # Of `SPAN`. A shape's far tails hold no more basins than its near ones.
 SHAPE_POWER = 0.5  # Of the number of a shape's own basins, which is all that is tried.
 FAINT = 1e-3  # Of a shape's effect. Where the sharp members have less, the signal has died away.
-MANY_BASINS = 10  # Along a shape, at a quarter of the probes. A phase has five.
+MANY_BASINS = 15  # Along a shape, at a quarter of the probes. A phase has five.
+MOST_SHAPES = 25  # With no basins of its own, a shape is worth no more values than this.
 TRIALS_A_BASIN = 1.5  # Along each parameter, so that the gaps between trials hide no basin.
 TRIALS_A_STEP = 0.9  # The same for steps, whose match falls as the move, and not as its square.
 COUNTLESS = 1e15
@@ -50,30 +51,25 @@ class Sweep:
             narrow = place in component.shapes and place not in target.wraps
             z[:, place] = spread(target, place, count, rng) * (SHAPE_SPAN if narrow else 1)
         ladder = descend(target, np.repeat(z[:, None], len(members), axis=1), members)
-        # A shape matters only as far as it changes the whole component.
         levels = ladder.level()
         whole = levels[:, : sharp or None].max(axis=1, keepdims=True)
         felt = (whole > FAINT * levels.max(axis=1, keepdims=True)).ravel()
-        levels[:, sharp:] = whole
-        felt &= (levels > 0).all(axis=1)
-        z, reaches = z[felt], ladder.reach(levels)[felt]
-        shares = [
-            target.fraction(place, z[:, place] + reach)
-            - target.fraction(place, z[:, place] - reach)
-            for place, reach in zip(members, reaches.T, strict=True)
-        ]
-        logs = np.log(np.minimum(shares, 1)).T
-        shapes = dict(zip(component.shapes, logs.T[sharp:], strict=True))
         # A shape with many basins, such as an epoch that repeats, must be swept in full after all.
-        many = [k for k, x in shapes.items() if np.quantile(x, 0.25) < -np.log(MANY_BASINS)]
-        # A climb mends any other more readily than a period, and two angles mostly add.
-        angles = sorted(set(shapes) & set(target.wraps), key=lambda k: shapes[k].sum())
-        power = dict.fromkeys(shapes, SHAPE_POWER) | dict.fromkeys(angles, 0.0)
-        power |= dict.fromkeys(component.sharp + angles[:1] + many, 1.0)
+        own = _log_shares(target, members, z, ladder.reach(levels))
+        many = np.quantile(own, 0.25, axis=0, method="lower") < -np.log(MANY_BASINS)
+        full = many | (np.arange(len(members)) < sharp)
+        # Any other matters only as far as it changes the whole component.
+        logs = _log_shares(target, members, z, ladder.reach(np.where(full, levels, whole)))
+        logs = np.where(full, logs, logs.clip(-np.log(MOST_SHAPES)))
+        z, logs = z[felt], logs[felt]
+        # A climb mends it more readily than a period, and two angles mostly add.
+        powers = np.where(np.isin(members, target.wraps), 0, SHAPE_POWER)
+        if (angles := np.flatnonzero((powers == 0) & ~full)).size:
+            powers[angles[logs[:, angles].sum(axis=0).argmin()]] = 1
         noisy = bool(target.stepped) or target.likelihood.caller.width == 1
         stiffness = STIFFNESS * (NOISY_STIFFNESS if noisy else 1)
         curves = _smoothed(_basis(target, members, z), logs, stiffness)
-        return cls(component, curves, np.array([power[place] for place in members]))
+        return cls(component, curves, np.where(full, 1, powers))
 
     @property
     def rugged(self) -> list[int]:
@@ -104,7 +100,7 @@ class Sweep:
             z = self._placed(target, base, unit)
             theta, gain, score = best_amplitudes(target, self.component, base, target.theta(z))
             # The more basins there are round a trial, the less of the prior it stands for.
-            score += self._log_shares(target, z) @ self.powers
+            score += self._fitted_shares(target, z) @ self.powers
             gains.append(gain[np.isfinite(gain)])
             kept, scores = np.vstack([kept, theta]), np.r_[scores, score]
             best = np.argsort(-scores)[: SHORTLIST * most]
@@ -135,7 +131,8 @@ class Sweep:
             for place, curve in zip(self.component.members, crowding, strict=True)
         ]
 
-    def _log_shares(self, target: Target, z: Array) -> Array:
+    def _fitted_shares(self, target: Target, z: Array) -> Array:
+        """Return `_log_shares` as the curves give it."""
         members = self.component.members
         total = np.zeros((len(members), len(z)))
         for place, curves in zip(members, np.split(self.curves, len(members)), strict=True):
@@ -149,7 +146,7 @@ class Sweep:
         members = self.component.members
         fractions = np.array([target.fraction(place, z[:, place]) for place in members]).T
         wraps = np.isin(members, target.wraps)
-        sizes = np.exp(self._log_shares(target, z))
+        sizes = np.exp(self._fitted_shares(target, z))
         sizes *= np.select([self.powers == 0, self.powers < 1], [np.inf, 2], 1)
         left, chosen = np.arange(len(z)), list[int]()
         while left.size and len(chosen) < most:
@@ -158,6 +155,15 @@ class Sweep:
             offsets -= wraps * np.rint(offsets)
             left = left[(np.abs(offsets) > sizes[first]).any(axis=1)]
         return z[chosen]
+
+
+def _log_shares(target: Target, members: list[int], z: Array, reaches: Array) -> Array:
+    """Return the log of the share of each member's prior that lies within reach of each z."""
+    shares = [
+        target.fraction(place, z[:, place] + reach) - target.fraction(place, z[:, place] - reach)
+        for place, reach in zip(members, reaches.T, strict=True)
+    ]
+    return np.log(np.minimum(shares, 1)).T
 
 
 def _smoothed(basis: Array, logs: Array, stiffness: float) -> Array:
