@@ -18,6 +18,7 @@ from bayeskit.fitting.engine.importance import Sample
 from bayeskit.fitting.engine.labels import shuffle
 from bayeskit.fitting.engine.record import Record
 from bayeskit.fitting.engine.search import Search
+from bayeskit.fitting.engine.starts import smallest_basin
 from bayeskit.fitting.engine.target import Target
 from bayeskit.fitting.likelihood import Likelihood
 from bayeskit.inputs import Array
@@ -66,7 +67,6 @@ def solve(
     target, families, starts = learn_form(likelihood, effort, known, rng)
     search = Search(target, effort, starts, rng)
     record = Record(search, families, guesses, rng)
-
     record.confirm(SEARCH_SHARE * effort.budget)
 
     approximation = record.refine()
@@ -107,7 +107,7 @@ def solve(
         error=sample.error if doubt is None else max(sample.error, 1.0),
         method="importance sampling",
         doubt=doubt,
-        smallest_basin=record.smallest_basin,
+        smallest_basin=smallest_basin(effort, len(record.tally.tops)),
         failures=elsewhere,
         orders=orders,
         twins=twins,

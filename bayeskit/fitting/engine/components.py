@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
+from bayeskit.fitting.engine.scales import OTHERS, PLAIN, Scale
 from bayeskit.fitting.engine.target import Target
 from bayeskit.fitting.prior import Prior
 from bayeskit.inputs import Array
@@ -26,6 +27,7 @@ class Component(NamedTuple):
     sharp: list[int]
     shapes: list[int]  # Its other parameters, such as a phase or a width.
     amplitudes: list[int]  # Two, for a sine and a cosine.
+    scale: Scale = PLAIN
 
     def is_plain(self, wraps: list[int]) -> bool:
         """Say whether a sweep can be relied on to rank its places, whatever its shapes are."""
@@ -44,10 +46,16 @@ def find_components(
     A component that has no `sharp` parameter needs an amplitude that is exactly `linear`.
     """
     priors = target.priors
-    candidates = [k for k in places if k not in sharp + target.wraps and _small_values(priors[k])]
-    allowed = {j: [k for k in candidates if j in sharp or k in linear] for j in places}
+    free = [k for k in places if k not in sharp + target.wraps]
+    candidates = [k for k in free if _small_values(priors[k], PLAIN)]
     wanted = [j for j in places if j in sharp or j not in linear]
-    errors = {k: _departures(target, theta, k, places) for k in set().union(*allowed.values())}
+    errors = {k: _departures(target, theta, k, places) for k in candidates if sharp or k in linear}
+    scales = {}
+    for k in free if sharp else []:
+        plain = k in linear or (k in errors and errors[k][sharp].min() < EXACT)
+        if not plain and (scale := _other_scale(target, theta, k, sharp)):
+            scales[k], errors[k] = scale, _departures(target, theta, k, places, scale)
+    allowed = {j: [k for k in errors if j in sharp or k in linear] for j in places}
     owners: dict[int, tuple[int, ...]] = {}
     for j in wanted:
         if found := [k for k in allowed[j] if errors[k][j] < PROPORTIONAL]:
@@ -56,7 +64,7 @@ def find_components(
             owners[j] = (min(found, key=ranks.__getitem__),)
 
     # A sum, such as a sine and a cosine, is proportional to each term when the others are zero.
-    terms = [k for k in errors if _may_vanish(priors[k], k in linear)]
+    terms = [k for k in errors if k not in scales and _may_vanish(priors[k], k in linear)]
     if set(sharp) - set(owners) and len(terms) > 1:
         summed = _when_alone(target, theta, terms, places)
         for j in set(sharp) - set(owners):
@@ -70,7 +78,9 @@ def find_components(
         own = [j for j in owners if owners[j] == amplitudes]
         if own_sharp := [j for j in own if j in sharp]:
             shapes = [j for j in members if j not in [*sharp, *amplitudes]]
-            components.append(Component(own_sharp, shapes, list(amplitudes)))
+            components.append(
+                Component(own_sharp, shapes, list(amplitudes), scales.get(amplitudes[0], PLAIN))
+            )
         else:
             components.append(Component([], own, list(amplitudes)))
     taken = sharp + [j for each in components for j in each.shapes]
@@ -104,8 +114,12 @@ def entangled(target: Target, theta: Array, components: list[Component]) -> list
         own = [j for j in places if any(j in each.sharp for each in parts)]
         inner = own + [j for each in parts for j in each.shapes]
         outer = [j for j in places if j not in inner and all(each.amplitudes for each in parts)]
+        scales = [each.scale for each in parts if set(each.amplitudes) & set(outer)]
+        if len(outer) > 1 and set(scales) != {PLAIN}:  # Only one such amplitude can be solved for.
+            outer, scales = [], []
         if len(parts) > 1:
-            joined.append(Component(own, [j for j in places if j not in own + outer], outer))
+            shapes = [j for j in places if j not in own + outer]
+            joined.append(Component(own, shapes, outer, *scales[:1]))
     return joined
 
 
@@ -141,22 +155,36 @@ def _when_alone(
     return {k: _departures(target, quiet, k, places) for k in amplitudes}
 
 
-def _small_values(prior: Prior) -> tuple[float, float] | None:
-    """Return two values of one sign, as near to zero as the prior allows."""
-    ends = prior.from_z(np.array([-1.0, 1.0]))
-    far = float(ends[np.abs(ends).argmax()])
-    near = float(np.clip(SMALL * far, prior.low, prior.high))
-    return (near, near * min(2, far / near)) if far / near > LEAST_RATIO else None
+def _other_scale(target: Target, theta: Array, place: int, sharp: list[int]) -> Scale | None:
+    """Return the scale, if any, on which a parameter is the amplitude of a sharp one."""
+    prior = target.priors[place]
+    errors = {
+        scale: _departures(target, theta[::2], place, sharp, scale).min()
+        for scale in OTHERS
+        if scale.suits(prior) and _small_values(prior, scale)
+    }
+    best = min(errors, key=errors.__getitem__, default=None)
+    return best if best and errors[best] < PROPORTIONAL / 2 else None
 
 
-def _departures(target: Target, theta: Array, amplitude: int, places: list[int]) -> Array:
+def _small_values(prior: Prior, scale: Scale) -> tuple[float, float] | None:
+    """Return two sizes of one sign, as near to zero as the prior allows."""
+    far = scale.typical(prior)
+    bounds = np.sort(scale.size(np.array([prior.low, prior.high])))
+    near = float(np.clip(SMALL * far, *bounds))
+    return (near, near * min(2, far / near)) if near and far / near > LEAST_RATIO else None
+
+
+def _departures(
+    target: Target, theta: Array, amplitude: int, places: list[int], scale: Scale = PLAIN
+) -> Array:
     """Return how far the effect of each parameter is from being proportional to `amplitude`."""
-    pair = _small_values(target.priors[amplitude])
+    pair = _small_values(target.priors[amplitude], scale)
     assert pair is not None
     moves = np.vstack([np.zeros(target.size), np.eye(target.size)[places]]).astype(bool)
     points = np.where(moves[:, None], np.roll(theta, 1, axis=0), theta)
     points = np.array([points, points])
-    points[..., amplitude] = np.reshape(pair, (2, 1, 1))
+    points[..., amplitude] = scale.value(np.reshape(pair, (2, 1, 1)))
     found = np.full(target.size, np.inf)
     with np.errstate(all="ignore"):
         parts = target.likelihood.sketch(points)

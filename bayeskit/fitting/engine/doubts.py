@@ -38,10 +38,11 @@ def first(record: Record, sample: Sample, unfinished: bool, approximation: str) 
             f"Try a narrower prior for {sharp}, counting time from the middle of the data, "
             f"or budget={needed:_}.",
         )
-    if not record.agreed:
-        reached = f"only {record.arrivals} of {len(record.tops)} searches reached the best peak"
-        if len(record.tops) == 1:
-            reached = "the budget ran out before a second search could confirm the best peak"
+    if not record.tally.agreed:
+        arrivals, searches = record.tally.arrivals, len(record.tally.tops)
+        reached = f"only {arrivals} of {searches} searches reached the best peak"
+        if arrivals == searches:
+            reached = "the budget ran out before enough searches could confirm the best peak"
         return Doubt(
             f"{reached}, so there may be a better one",
             f"Try narrower priors, fewer components, or {larger}.",

@@ -7,18 +7,38 @@ from itertools import combinations, islice, permutations
 
 import numpy as np
 
-from bayeskit.fitting.engine.climbing import climb
+from bayeskit.fitting.engine.climbing import Peaks, climb
 from bayeskit.fitting.engine.labels import same
+from bayeskit.fitting.engine.search import Search
+from bayeskit.fitting.engine.stepping import ascend
 from bayeskit.fitting.engine.target import Target
 from bayeskit.inputs import Array
 
 RANGE = np.array([-3.0, 3.0])  # In z: where a prior has enough probability to hold a peak.
 MOST_PAIRINGS = 120  # Of two components' parameters: all of them, for five besides the amplitude.
+MAIN_PEAKS = 3  # Whose relatives are sought.
+FEWEST_FOR_TWO = 4  # Parameters in two components: an amplitude and a shape for each.
 FEW_STEPS = 10  # Enough for amplitudes and widths to follow a change.
 MOST_RELATIVES = 120  # All the labellings of five components.
 
 
-def find_swaps(
+def find_twins(search: Search, peaks: Peaks, folded: set[int], rng: np.random.Generator) -> Peaks:
+    """Climb from the relatives of the main peaks. The `folded` parameters need none."""
+    target, (best,) = search.target, peaks.highest().z
+    groups = [[place] for place in search.places]
+    if len(set(search.places) - folded) >= FEWEST_FOR_TWO:
+        groups += [each.amplitudes + each.members for each in search.components(best)]
+    groups = [group for group in groups if folded.isdisjoint(group)]
+    swaps = _swaps(target, target.theta(best), groups, rng)
+    main = peaks.z[np.argsort(-peaks.log_mass)[:MAIN_PEAKS]]
+    sharp = [place for place in search.sharp if place not in folded]
+    starts = [_labellings(target, z, swaps) for z in main]
+    starts += [_mirrored(target, z, sharp, search.places) for z in main]
+    # A labelling that was moved inside its priors may have far to climb, so none stops early.
+    return ascend(target, np.vstack(starts), np.nan if swaps else float(target.height(best)), rng)
+
+
+def _swaps(
     target: Target, theta: Array, groups: list[list[int]], rng: np.random.Generator
 ) -> list[np.ndarray]:
     """Return permutations that swap two groups, first for first, and keep the likelihood."""
@@ -42,7 +62,7 @@ def find_swaps(
     return [swap for swap, is_exact in zip(swaps, exact, strict=True) if is_exact]
 
 
-def relatives(target: Target, z: Array, swaps: list[np.ndarray]) -> Array:
+def _labellings(target: Target, z: Array, swaps: list[np.ndarray]) -> Array:
     """Return the other labellings of one point, each moved inside the priors if need be."""
     found = [tuple(range(target.size))]
     for order in found:
@@ -51,7 +71,7 @@ def relatives(target: Target, z: Array, swaps: list[np.ndarray]) -> Array:
     return _inside(target, target.theta(z)[np.array(found)[1:]])
 
 
-def mirrored(target: Target, z: Array, sharp: list[int], places: list[int]) -> Array:
+def _mirrored(target: Target, z: Array, sharp: list[int], places: list[int]) -> Array:
     """Return a point with one sign changed, or two sharp values exchanged, and the rest to suit.
 
     That finds the twin of ``a * (line(x1) + ratio * line(x2))``, where the ratio must change too.

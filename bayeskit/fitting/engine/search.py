@@ -116,7 +116,8 @@ class Search:
     def climbs(self) -> Peaks:
         """Return where new draws from the prior lead."""
         starts = fresh(self.target, self.effort, self.known, self.rng, summits=not self.sharp)
-        return ascend(self.target, starts, -np.inf, self.rng)
+        ends = ascend(self.target, starts, -np.inf, self.rng)
+        return ends if len(ends.z) else self.first
 
     def guessed(self, guesses: Array) -> Peaks:
         """Return where the user's guesses lead, with what they leave out drawn from the prior."""

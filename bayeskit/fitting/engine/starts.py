@@ -13,6 +13,7 @@ MOST_DRAWS = 200_000  # From the prior, in looking for starts where the likeliho
 WIDEST_NOISE = 2.5  # In z. A first guess further out would be slow to come back.
 FEW_DIMENSIONS = 5  # With more parameters, a draw's nearest neighbours are not near it.
 NEIGHBOURS = 4  # For each dimension. With fewer, a draw on a plain slope often beats them all.
+HITS = 3  # A region that expects this many draws gets at least one, 95 times in 100.
 HOP_TRIES = 4  # A hop is the best of this many times fewer draws than a fresh start.
 FEW = 4  # Parameters that a hop redraws, at most, with a quarter of them all.
 LOOSE = (0.1, 1.5)  # Or each is redrawn with the first chance, plus the second times its width.
@@ -42,6 +43,11 @@ def fresh(
     if summits and target.size <= FEW_DIMENSIONS:
         rows = np.r_[rows, np.setdiff1d(_summits(target, z, height), rows)[:count]]
     return z[rows]
+
+
+def smallest_basin(effort: Effort, searches: int) -> float:
+    """Return the share of the prior in which the starts of so many searches seldom miss a peak."""
+    return HITS / (searches * effort.starts * effort.tries * (1 - 1 / PLAIN))
 
 
 def hops(target: Target, effort: Effort, best: Peaks, rng: np.random.Generator) -> Array:
