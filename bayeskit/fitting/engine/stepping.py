@@ -8,11 +8,11 @@ from bayeskit.fitting.engine.climbing import MARGIN, NUDGE, NUDGES, Peaks, climb
 from bayeskit.fitting.engine.target import Target
 from bayeskit.inputs import Array
 
-PASSES = 3  # Of random moves in the stepped parameters, each followed by a climb in the others.
+PASSES = 4  # Of random moves in the stepped parameters, each followed by a climb in the others.
 ROUNDS, TRIES = 5, 8  # In a pass: enough to halve the scale of the moves several times.
 DECADES = (-1, 0.6)  # Each move is between these powers of ten times the current scale.
 SHORT_CLIMB = 4  # Steps, since the smooth parameters will have to move again.
-LOST_GAIN = 0.3  # Of the range of heights, which a start may yet make up after one pass.
+LOST_GAIN = 1  # Of the range of the first heights, which a start may yet make up after one pass.
 FEW, BETWEEN_STEPS, LEAST_SLOPE = 8, 1e-8, 0.1  # Peaks, a nudge and a slope that tell a ramp.
 RUNG = 3.0
 WIDTHS = RUNG ** -np.arange(11)  # Of a basin's reach: the moves by which a peak's width is found.
@@ -29,11 +29,12 @@ def ascend(target: Target, starts: Array, best: float, rng: np.random.Generator)
     ends, scale = ends.take(kept := np.isfinite(ends.height)), scale[kept]
     if not kept.any():
         return ends
+    lowest = np.quantile(ends.height, 0.25)
     for done in range(1, PASSES + 1):
         z, scale = _shaken(target, ends, reach, scale, rng)
         ends = _slid(target, climb(target, z, best))
         best = np.fmax(best, ends.height.max())
-        slack = LOST_GAIN / done * (best - np.median(ends.height)) if done < PASSES else 0
+        slack = LOST_GAIN / done * (best - lowest) if done < PASSES else 0
         kept = ends.height >= min(ends.height.max(), best - MARGIN - target.size - slack)
         ends, scale = ends.take(kept), np.sqrt(scale[kept])
     return _with_widths(target, ends)
