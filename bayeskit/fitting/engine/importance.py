@@ -21,7 +21,7 @@ PATIENCE = 1.35  # With each round, the error that will do grows by this factor,
 LUCK = 1.25  # The final draws may show an error this many times the one that they aimed at.
 MOST_ROUNDS = 40  # With a default budget. A posterior that is not covered by then seldom is.
 # Efficiency is the effective number of draws over the actual one.
-GAUSSIAN, EVEN = 0.55, 15  # With this, and no weight so many times the mean, curvature says it all.
+GAUSSIAN, EVEN = 0.55, 25  # With this, and no weight so many times the mean, curvature says it all.
 HEAVY = 40  # With less efficiency, or a weight as heavy as this, a mixture needs other parts.
 HARD = 0.35  # Below this efficiency, one round is not enough, and costlier parts are tried.
 UNCOVERED = 400  # A weight this many times the mean marks a place that a proposal had missed.

@@ -33,7 +33,8 @@ def find_twins(search: Search, peaks: Peaks, folded: set[int], rng: np.random.Ge
     main = peaks.z[np.argsort(-peaks.log_mass)[:MAIN_PEAKS]]
     sharp = [place for place in search.sharp if place not in folded]
     starts = [_labellings(target, z, swaps) for z in main]
-    starts += [_mirrored(target, z, sharp, search.places) for z in main]
+    signed = [place for place in search.places if place not in search.linear]
+    starts += [_mirrored(target, z, sharp, signed) for z in main]
     # A labelling that was moved inside its priors may have far to climb, so none stops early.
     return ascend(target, np.vstack(starts), np.nan if swaps else float(target.height(best)), rng)
 

@@ -27,6 +27,7 @@ EASY = 0.75  # If this share of climbs from the prior agree, and nothing is shar
 CLIMBS_A_SWEEP = 3  # Times the number of starts: the most basins of one sweep that are climbed.
 LARGEST_SWEEP = 1 / 3  # Of the budget. It has to be made twice, with room left to draw.
 TOKEN_SWEEP = 1 / 20  # Of the budget, for one that cannot be complete, or is finer than need be.
+SPARE = 4  # A small sweep is made this many times finer, or more if its measure is rough.
 FINEST = 8  # Times the trials that seem to be needed, after searches have disagreed.
 FEW_PROBES = 4  # For questions that have a yes or a no for an answer.
 NEAR = 0.02  # In z: far above round-off, and close enough for a component to stay in view.
@@ -60,6 +61,7 @@ class Search:
         if smooth := [place for place in self.places if place not in sharp]:
             sharp += screen(target, near, smooth, rng).sharp
         self.sharp, self.exhaustive = sorted(sharp), False
+        self.linear: list[int] = []
         self.sweeps: list[Sweep] = []
         self.joint: list[Sweep] = []  # Those that move several components, and need not finish.
         if not self.easy:
@@ -69,10 +71,10 @@ class Search:
         """Find the components near z and at draws from the prior: one may do nothing at either."""
         target = self.target
         linear = Coefficients.find(target, z, self.rng)
-        plain = [place for place in linear.places if place not in linear.phases.values()]
+        self.linear = [place for place in linear.places if place not in linear.phases.values()]
         near = z + NEAR * self.rng.standard_normal((FEW_PROBES, target.size))
         theta = np.vstack([self.known[:FEW_PROBES], target.theta(near)])
-        return find_components(target, theta, self.places, self.sharp, plain)
+        return find_components(target, theta, self.places, self.sharp, self.linear)
 
     def take_apart(self) -> None:
         """Sweep the components from now on: those that are sharp, and all if there are several."""
@@ -162,13 +164,16 @@ class Search:
         rows = [np.isin(places, sweep.rugged) for sweep in self.sweeps if sweep.component.sharp]
         held = np.repeat(np.array(rows, bool).reshape(-1, target.size), BACKGROUNDS, axis=0)
         z = target.sort(np.where(held, target.draw(len(held), self.rng), best.z))
-        ends = climb(target, z, np.nan, held, BACKGROUND_STEPS)
+        ends = climb(target, z, float(target.height(best.z[0])), held, BACKGROUND_STEPS)
         return ends.take(found := np.isfinite(ends.height)), held[found]
 
     def _swept(self, sweep: Sweep, base: Array, failures: int) -> Array:
         effort, needed = self.effort, sweep.trials(self.target)
         cheap = int(TOKEN_SWEEP * effort.budget * needed / self.calls_for(sweep)) + 1
-        wanted = max(needed, effort.starts * effort.tries) * min(2**failures, FINEST)
+        wanted = effort.starts * effort.tries
+        if sweep.component.is_plain(self.target.wraps) and not self.target.stepped:
+            wanted = min(wanted, SPARE * needed)
+        wanted = max(needed, wanted) * min(2**failures, FINEST)
         trials = min(wanted, cheap)
         climbs = CLIMBS_A_SWEEP * effort.starts if sweep.component.sharp else effort.starts // PLAIN
         if sweep.component.sharp and sweep not in self.joint + self.unswept:

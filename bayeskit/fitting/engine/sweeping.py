@@ -20,7 +20,7 @@ REWEIGHTINGS = 3
 SHAPE_SPAN = 0.7  # Of `SPAN`. A shape's far tails hold no more basins than its near ones.
 SHAPE_POWER = 0.5  # Of the number of a shape's own basins, which is all that is tried.
 FAINT = 1e-3  # Of a shape's effect. Where the sharp members have less, the signal has died away.
-MANY_BASINS = 15  # Along a shape, at a quarter of the probes. A phase has five.
+MANY_BASINS = 15  # Along a shape at a quarter of the probes, or an angle at half. A phase has 5.
 MOST_SHAPES = 25  # With no basins of its own, a shape is worth no more values than this.
 TRIALS_A_BASIN = 1.5  # Along each parameter, so that the gaps between trials hide no basin.
 TRIALS_A_STEP = 0.9  # The same for steps, whose match falls as the move, and not as its square.
@@ -56,14 +56,15 @@ class Sweep:
         felt = (whole > FAINT * levels.max(axis=1, keepdims=True)).ravel()
         # A shape with many basins, such as an epoch that repeats, must be swept in full after all.
         own = _log_shares(target, members, z, ladder.reach(levels))
-        many = np.quantile(own, 0.25, axis=0, method="lower") < -np.log(MANY_BASINS)
+        is_angle = np.isin(members, target.wraps)
+        many = np.mean(own < -np.log(MANY_BASINS), axis=0) > np.where(is_angle, 0.5, 0.25)
         full = many | (np.arange(len(members)) < sharp)
         # Any other matters only as far as it changes the whole component.
         logs = _log_shares(target, members, z, ladder.reach(np.where(full, levels, whole)))
         logs = np.where(full, logs, logs.clip(-np.log(MOST_SHAPES)))
         z, logs = z[felt], logs[felt]
         # A climb mends it more readily than a period, and two angles mostly add.
-        powers = np.where(np.isin(members, target.wraps), 0, SHAPE_POWER)
+        powers = np.where(is_angle, 0, SHAPE_POWER)
         if (angles := np.flatnonzero((powers == 0) & ~full)).size:
             powers[angles[logs[:, angles].sum(axis=0).argmin()]] = 1
         noisy = bool(target.stepped) or target.likelihood.caller.width == 1
