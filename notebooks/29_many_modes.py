@@ -648,11 +648,11 @@ bk.check_answer(nested_evidence, [-8.52, -8.52], probe=probe, atol=0.35, slips=s
 # %% [markdown]
 # ## What `bk.fit` does, and what it cannot see
 #
-# `bk.fit` automates the mixture of exercise 3. It climbs from many points of the prior until it
-# stops finding new peaks, puts a Student-t distribution on each, and refits the mixture to its own
-# weighted draws until the Pareto-smoothed weights settle. Where many peaks fill much of the prior,
-# as with four nights, it weighs plain draws from the prior, as we did. If neither works, it hands
-# the problem to the nested sampler dynesty.
+# `bk.fit` automates the mixture of exercise 3. First it measures how far each parameter can move
+# before the model loses its match. For a period, that says how many places there are to try, and it
+# tries them all. It climbs from the best of them, and searches afresh until its searches agree.
+# Then it puts a Student-t distribution on each peak, with a broad one for the minor peaks between,
+# and refits the mixture to its own weighted draws until the weights settle.
 
 
 # %%
@@ -673,8 +673,7 @@ fit_share = np.mean(abs(fit.draws["period"] - 1400) < 600)
 print(f"15 nights: ln Z ≈{fit.log_evidence:.1f}, and the main mode holds ≈{fit_share:.2f}")
 
 # %% [markdown]
-# Both agree with quadrature, the second to within the hundredth that the thin modes hold, some of
-# which the search can miss. Indeed every method here learns about the likelihood only at the points
+# Both agree with quadrature. But every method here learns about the likelihood only at the points
 # that it tries. To see what follows, we take a broad Gaussian likelihood, and add a needle to one
 # side that has nine times its integral and a thousandth of its width. The prior is flat in the unit
 # cube, so $Z$ is 10.
@@ -691,11 +690,12 @@ haystack = bk.infer(with_needle, priors=dict.fromkeys("xyz", stats.uniform(0, 1)
 print(f"Z ≈{np.exp(haystack.log_evidence):.1f}. Converged: {haystack.converged}")
 
 # %% [markdown]
-# Nine tenths of the posterior are missing, and nothing says so. The needle stands above its
-# surroundings in a few billionths of the cube, and everywhere else the function is the same as if
-# it were absent. A nested sampler would miss it too, since a mode is found only if a live point
-# falls in its basin. The defence is to know the problem: the widths of the planet's peaks follow
-# from the length of the record and the noise, and that told us how finely to look. With real data
+# Nine tenths of the posterior are missing, and the verdict can say only that a peak so small might
+# be. The needle stands above its surroundings in a few billionths of the cube, and everywhere else
+# the function is the same as if it were absent. A nested sampler would miss it too, since a mode is
+# found only if a live point falls in its basin. The defence is to know the problem. The widths of
+# the planet's peaks follow from the length of the record and the noise, and that told us how finely
+# to look; and if you know where a needle may be, `start=` sends the search there. With real data
 # there is a second defence, since a fit in the wrong mode usually leaves poor residuals.
 
 # %% [markdown]
@@ -931,7 +931,9 @@ assert abs(found - main_share[15]) < 0.01 and effective_size(peak_weights) > 50_
 assert abs(log_z - exact_log_z[15]) < 0.45 and abs(nested_share - window) < 0.08
 assert abs(fit.log_evidence - exact_log_z[15]) < 0.08 and abs(fit_share - window) < 0.03
 assert abs(few.log_evidence - exact_log_z[4]) < 0.2 and abs(few_share - beyond_1000) < 0.12
-assert abs(haystack.log_evidence) < 0.1
+assert abs(haystack.log_evidence) < 0.1 and "could be missed" in haystack.verdict
+cube, near = dict.fromkeys("xyz", stats.uniform(0, 1)), dict.fromkeys("xyz", 0.3002)
+assert abs(bk.infer(with_needle, priors=cube, start=near).log_evidence - np.log(10)) < 0.05
 assert np.median(abs(loo_estimate - loo_exact)) < 0.05 and loo_k[[0, -1]].mean() > 0.55
 assert abs(information - softmax(peak_weights) @ log_likelihood(near_peak) + exact_log_z[15]) < 0.6
 
@@ -1417,7 +1419,7 @@ np.testing.assert_allclose(effective_size(wide_weights) / 100_000, efficiency[0]
 #
 # ## `bk.fit` climbs to the peaks, and then weighs them
 #
-# 1. Climb from many points of the prior, until no new peaks turn up.
+# 1. Try every place that could hold a peak, and climb from the best.
 # 2. Put a Student-t distribution on each.
 # 3. Refit this mixture to its own weighted draws, until the weights settle.
 #
@@ -1425,10 +1427,9 @@ np.testing.assert_allclose(effective_size(wide_weights) / 100_000, efficiency[0]
 #
 # With fifteen nights its $\ln Z$ is ≈−47.4, against the exact −47.35.
 #
-# > **2 min.** This is the importance sampling of the first class, with Pareto smoothing. Where many
-# > peaks fill much of the prior, as with four nights, it weighs plain draws from the prior. If
-# > neither works, it hands the problem to the nested sampler dynesty. The search can miss some of
-# > the thin modes.
+# > **2 min.** This is the importance sampling of the first class. It knows how many places to try
+# > because it measures how far each parameter can move before the model loses its match. It
+# > searches afresh until its searches agree, and a broad component stands for the minor peaks.
 #
 # ## Will it find a needle?
 #

@@ -383,10 +383,10 @@ bk.check_answer(threshold, 8.17, atol=0.09, slips=slips, says=says)
 # $$\Lambda(\mathcal{M}, q) = \left\langle \bar\Lambda_\mathrm{H}(t +
 # \Delta)\;\bar\Lambda_\mathrm{L}(t) \right\rangle_{t,\,\Delta}.$$
 #
-# We have disposed of six parameters, and the two that remain fit on a grid. (Given a narrow prior
-# for the time, `bk.infer` can sample the masses and times together. It agrees with the grid, but
-# takes longer.) The priors are flat, from 20 to 45 solar masses and from a ratio of a quarter to
-# one. For each template we keep a value for every delay, so that we can have its posterior too.
+# We have disposed of six parameters, and the two that remain fit on a grid. (`bk.infer` can sample
+# the masses and times together. It agrees with the grid, but takes longer.) The priors are flat,
+# from 20 to 45 solar masses and from a ratio of a quarter to one. For each template we keep a value
+# for every delay, so that we can have its posterior too.
 
 # %%
 masses, ratios = np.linspace(20.1, 44.9, 125), np.linspace(0.275, 0.975, 15)  # Centres of cells.
