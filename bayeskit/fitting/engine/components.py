@@ -15,7 +15,7 @@ from bayeskit.inputs import Array
 
 ROUND_OFF = 1e-6  # Of an effect, even on Julian dates.
 UNFELT = 1e-12  # Of the parts: an effect as small as this is lost in round-off.
-SMALL = 1e-4  # Of its typical size: an amplitude at which any smooth likelihood is linear.
+SMALL = 1e-6  # Of its typical size: an amplitude at which any smooth likelihood is linear.
 LEAST_RATIO = 1.2  # Between the two amplitudes that are compared, or they show nothing.
 PROPORTIONAL = 0.2  # The largest departure from proportion, as a share of the expected change.
 EXACT = 0.02  # A true amplitude departs by less. A narrow line's width only comes close.

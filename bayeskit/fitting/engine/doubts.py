@@ -35,8 +35,8 @@ def first(record: Record, sample: Sample, unfinished: bool, approximation: str) 
         needed = _rounded(search.calls_for(sweep) / LARGEST_SWEEP)
         return Doubt(
             f"the prior of {sharp} holds about {basins:,} places to try, and most were not",
-            f"Try a narrower prior for {sharp}, counting time from the middle of the data, "
-            f"or budget={needed:_}.",
+            f"Try a narrower prior for {sharp}, or budget={needed:_}. If x is far from zero, as "
+            "dates are, counting it from the middle of the data may be enough.",
         )
     if not record.tally.agreed:
         arrivals, searches = record.tally.arrivals, len(record.tally.tops)

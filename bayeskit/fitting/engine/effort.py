@@ -9,6 +9,7 @@ MANY_DATA = 3000  # Beyond this a call costs as much as one in a loop.
 HUGE_DATA = 100_000  # And beyond this, a thousand calls take seconds.
 # A call costs a few nanoseconds for each datum and parameter, so this many take about a minute.
 WORK = 1e10
+MOST_COUNTED = 10  # Parameters. More make a call dearer, but also need more calls.
 OVERHEAD = 300  # In data: what the engine's own arithmetic adds to a call.
 LOOPED_OVERHEAD = 1500  # The same, for a function that Python must call once for each set.
 LEAST_BUDGET = 20_000  # Enough for an easy fit, however many data it has.
@@ -31,7 +32,7 @@ class Effort:
     def of(cls, likelihood: Likelihood, budget: int | None) -> Self:
         caller = likelihood.caller
         cost = caller.width + (OVERHEAD if caller.at_once else LOOPED_OVERHEAD)
-        usual = max(int(WORK / cost / likelihood.priors.size), LEAST_BUDGET)
+        usual = max(int(WORK / cost / min(likelihood.priors.size, MOST_COUNTED)), LEAST_BUDGET)
         budget = usual if budget is None else budget
         more = max(1, budget / usual)
         if caller.width > HUGE_DATA:

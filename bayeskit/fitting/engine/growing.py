@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayeskit.fitting.engine.climbing import NUDGE, NUDGES, survey
+from bayeskit.fitting.engine.climbing import NUDGES, survey
 from bayeskit.fitting.engine.mixture import Mixture
 from bayeskit.fitting.engine.proposal import Points
 from bayeskit.fitting.engine.target import Target
@@ -13,6 +13,7 @@ from bayeskit.inputs import Array
 THIN = 8  # A weight this many times the mean marks a place for a new component.
 MOST_ADDED, ADDED_SHARE = 12, 0.15  # New components in a round, and their share of the draws.
 MOST_COMPONENTS = 300  # Beyond this, the proposal's density costs more than it saves.
+SECANT = 0.5  # Of a width: differences this long see the bend of a kink as a peak would.
 WIDER = 1.5  # A new component may be this many times as wide as its nearest neighbour.
 DAMPING = 4  # Of that neighbour's curvature. It allows a move on to a ridge, but not along it.
 MOST_PAIRS = 2**20  # Draws times components, in one refit.
@@ -28,7 +29,7 @@ def grown(target: Target, mixture: Mixture, points: Points, log_evidence: float)
     z = points.z[np.argsort(-points.log_weight)[: min(thin, 2 * MOST_ADDED)]]
     nearest = mixture.claims(z).argmax(axis=0)
     narrowest = 1 / np.linalg.norm(np.linalg.inv(mixture.roots[nearest]), axis=1)
-    local = survey(target, z, (NUDGE * narrowest).clip(*NUDGES))
+    local = survey(target, z, (SECANT * narrowest).clip(NUDGES[0], SECANT))
     # Local curvature does not know that a ridge bends, but the nearest component has learnt it.
     limits = np.eye(target.size) / mixture.widths[nearest][..., None] ** 2
     moves = np.linalg.solve(local.precision + DAMPING * limits, local.gradient[..., None])[..., 0]

@@ -27,7 +27,9 @@ HARD = 0.35  # Below this efficiency, one round is not enough, and costlier part
 UNCOVERED = 400  # A weight this many times the mean marks a place that a proposal had missed.
 FORGIVING = 4  # The most by which the efficiency is believed to improve in one round.
 LIGHTEST = 5e-4  # Of the probability: the least that matters in comparing two proposals.
-MOST_QUIET = 2  # Rounds must find nothing new: one, and one for each that did, up to this many.
+# Rounds must find nothing new: one, and one for each that did, up to this many. A proposal that has
+# crept out to several times its first probability needs as many times more.
+MOST_QUIET = 2
 GROWTH, MOST_GROWTH = 1.15, 6  # Of the batch, in a round and in all: a hard posterior needs more.
 FOR_EACH_VALUE = 6  # Draws in a batch for each coordinate of a component: enough to refit it.
 FINISH = 6  # Batches that the last draws may take, beyond twice all those before them.
@@ -122,22 +124,26 @@ def integrate(
     if sample.efficiency < GAUSSIAN or sample.heaviest > HEAVY or proposal.joint.loose.any():
         sample = _with_structure(target, sample, peaks, rugged, batch, rng)
 
-    walkers, earlier, drawn, discoveries, quiet, worst = None, None, 0, 0, 0, 1.0
+    walkers, earlier, drawn, worst = None, None, 0, 1.0
+    discoveries, quiet, discovered = 0, 0, 0.0
     training = Training(np.zeros((0, target.size)), np.zeros(0))
     for done in range(int(MOST_ROUNDS * effort.generosity)):
         goal = min(effort.error * PATIENCE**done, LARGEST_ERROR)
-        walkers, scouts = explore(target, sample.proposal, sample.points, walkers, effort, rng)
+        walkers, scouts = explore(
+            target, sample.proposal, sample.points, walkers, effort, rng, far=discovered > goal
+        )
         drawn += len(sample.points.z)
         affordable = FINISH * batch + 2 * drawn
         efficiency, blind = sample.seen_by(walkers, affordable * goal)
         # A batch that happens to hold no heavy weight must not be taken at its word.
         efficiency = worst = min(efficiency, FORGIVING * worst if done > 1 else 1)
         found = sample.missed_by(earlier) if earlier else 0
+        discovered += found
         if found > goal / 2:
             discoveries, quiet = discoveries + 1, 0
         elif earlier or efficiency > HARD:
             quiet += 1
-        covered = blind < goal / 2 and quiet > min(discoveries, MOST_QUIET)
+        covered = blind < goal / 2 and quiet > min(discoveries, MOST_QUIET * max(1, discovered))
         wasteful = (covered or done > 0) and sample.wastes_calls(goal)
         if covered and not wasteful and 1 / efficiency - 1 < affordable * goal**2:
             sample = _topped_up(target, sample, efficiency, goal, effort, rng)

@@ -15,6 +15,10 @@ from bayeskit.inputs import Array
 
 WALKERS, SCOUTS = 0.2, 0.05  # As shares of a batch: enough to notice half a per cent.
 STEPS = 6  # And one for every two parameters, in a round.
+POWERS, FAR_STEPS = (0.1, 0.1, 0.3, 1), 9  # Of the posterior, in turn, and the steps on each.
+LOWEST = 0.05  # A scout that ends lower than this share of the walkers has found nothing.
+AS_THEY_ARE = 4  # Of the heaviest draws, which may have marked a place that their scouts left.
+CHORDS = 1.5  # Decades. A step along the line between two walkers is up to this much shorter.
 LEAPS = 2  # Steps in which the linear parameters follow. Each takes several calls.
 BEST_STEP = 2.4  # In standard deviations, shared among the dimensions, if the shape is right.
 SHORTER = 0.8  # Decades. Steps are drawn down to this far below the best, in case it is not.
@@ -28,8 +32,13 @@ def explore(
     walkers: Points | None,
     effort: Effort,
     rng: np.random.Generator,
+    *,
+    far: bool,
 ) -> tuple[Points, Points]:
-    """Return walkers that follow the posterior, and scouts that set out from the heaviest draws."""
+    """Return walkers that follow the posterior, and scouts that set out from the heaviest draws.
+
+    With `far`, more scouts go out over a flattened posterior, where ridges are easier to follow.
+    """
     count = int(WALKERS * effort.batch)
     if walkers is None:
         chances = scipy.special.softmax(draws.log_weight)
@@ -40,7 +49,15 @@ def explore(
     both = proposal.points(*walk(target, proposal.joint, both, STEPS + target.size // 2, rng))
     for _ in range(LEAPS if proposal.linear else 0):
         both = _leapt(target, proposal, both, rng)
-    return both.take(slice(count)), both.take(slice(count, None)).joined(heaviest.take(slice(4)))
+    walkers, scouts = both.take(slice(count)), both.take(slice(count, None))
+    if far:
+        ranging = walkers.take(slice(len(heaviest.z)))
+        for power in POWERS:
+            z, height = walk(target, proposal.joint, ranging, FAR_STEPS, rng, power)
+            ranging = ranging._replace(z=z, height=height)
+        low = np.quantile(walkers.height, LOWEST)
+        scouts = scouts.joined(proposal.points(z[height > low], height[height > low]))
+    return walkers, scouts.joined(heaviest.take(slice(AS_THEY_ARE)))
 
 
 def exchanged(walkers: Points, draws: Points, rng: np.random.Generator) -> Points:
@@ -57,19 +74,27 @@ def exchanged(walkers: Points, draws: Points, rng: np.random.Generator) -> Point
 
 
 def walk(
-    target: Target, mixture: Mixture, start: Points, steps: int, rng: np.random.Generator
+    target: Target,
+    mixture: Mixture,
+    start: Points,
+    steps: int,
+    rng: np.random.Generator,
+    power: float = 1,
 ) -> tuple[Array, Array]:
-    """Return z and its height after Metropolis steps, shaped by the component of each start."""
+    """Return z and its height after Metropolis steps on a `power` of the posterior."""
     z, height, count = start.z.copy(), start.height.copy(), len(start.z)
-    roots = _own_roots(mixture, z, rng)
+    roots = _own_roots(mixture, z, rng) / np.sqrt(power)
     for step in range(steps):
-        if step % 2:
-            moves = _single_moves(roots, rng.integers(target.size, size=count), rng)
-        else:
+        if step % 3 == 0:
             moves = np.matvec(roots, rng.standard_normal(z.shape))
             moves *= BEST_STEP / np.sqrt(target.size) * 10 ** rng.uniform(-SHORTER, 0, (count, 1))
+        elif step % 3 == 1:
+            moves = _single_moves(roots, rng.integers(target.size, size=count), rng)
+        else:  # Two other walkers lie along any long ridge, whatever the mixture has made of it.
+            moves = rng.permutation(z) - rng.permutation(z)
+            moves *= 10 ** rng.uniform(-CHORDS, 0, (count, 1))
         there = target.height(z + moves)
-        accepted = there - height > np.log(rng.random(count))
+        accepted = power * (there - height) > np.log(rng.random(count))
         z[accepted] += moves[accepted]
         height[accepted] = there[accepted]
     return z, height
