@@ -1,4 +1,5 @@
 import ast
+import re
 import subprocess
 import sys
 
@@ -26,6 +27,20 @@ assert not heavy, heavy
 bayeskit.use_style()
 """
     subprocess.run([sys.executable, "-W", "error", "-c", code], check=True)
+
+
+def test_the_engine_is_entered_by_one_door_and_knows_nothing_of_verdicts():
+    for path in (ROOT / "bayeskit/fitting").rglob("*.py"):
+        imported = set(re.findall(r"from bayeskit\.fitting\.([\w.]+)", path.read_text("utf-8")))
+        if path.parent.name == "engine":
+            assert {x.split(".")[0] for x in imported} <= {
+                "engine",
+                "likelihood",
+                "prior",
+                "priors",
+            }
+        else:
+            assert not [x for x in imported if x.startswith("engine.")], path
 
 
 def test_imports_run_one_way():

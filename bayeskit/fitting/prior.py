@@ -36,7 +36,9 @@ class Prior:
             raise refusal(f"a continuous distribution, or a number, for {name}", got, FROZEN)
         self.cdf = given.cdf
 
-        if np.ndim(given.support()[0]):
+        with np.errstate(all="ignore"):
+            is_array = np.ndim(given.support()[0]) > 0
+        if is_array:
             got, advice = "one with arrays in it", "a name and a prior for each value"
             raise refusal(f"a distribution of one number for {name}", got, advice)
         with np.errstate(all="ignore"):

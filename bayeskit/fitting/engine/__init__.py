@@ -7,7 +7,7 @@ on the best peak, and neither they nor random walks find probability that the dr
     What to try        basins, components, scales, amplitudes, sweeping, starts, relatives
     The search         climbing, stepping, search, agreement, record
     The proposal       mixture, seeding, growing, coefficients, linear, tubes, product, proposal
-    The draws          importance, walking
+    The draws          importance, sample, walking
     The limits         effort, doubts
 """
 
@@ -21,9 +21,9 @@ from bayeskit.fitting.engine.angles import unwrap
 from bayeskit.fitting.engine.doubts import Doubt
 from bayeskit.fitting.engine.effort import Effort
 from bayeskit.fitting.engine.form import learn_form
-from bayeskit.fitting.engine.importance import Sample
 from bayeskit.fitting.engine.labels import shuffle
 from bayeskit.fitting.engine.record import Record
+from bayeskit.fitting.engine.sample import Sample
 from bayeskit.fitting.engine.search import Search
 from bayeskit.fitting.engine.starts import smallest_basin
 from bayeskit.fitting.engine.target import Target

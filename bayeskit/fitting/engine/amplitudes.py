@@ -8,6 +8,7 @@ from bayeskit.fitting.likelihood import ModelLikelihood
 from bayeskit.inputs import Array
 
 FAINTEST = 1e-2  # Of its typical size: an amplitude whose effect is far above round-off.
+JITTER = 1e-9  # Of the diagonal, for a sine and a cosine that the data cannot tell apart.
 NUDGE = 1e-7  # In z, for the slopes of the other parameters.
 
 
@@ -43,7 +44,7 @@ def best_amplitudes(
         # The prior's width stands in for the prior, where the data say little.
         widths = np.array([scale.typical(prior) for prior in priors])
         held = curvature + np.diag(widths**-2.0)
-        held += 1e-9 * held * np.eye(len(places))
+        held += JITTER * held * np.eye(len(places))
         best = centre + np.linalg.solve(held, (slope - centre / widths**2)[..., None])[..., 0]
         best = np.clip(best, *np.transpose([scale.ends(prior) for prior in priors]))
         move = best - centre

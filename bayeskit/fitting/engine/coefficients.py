@@ -13,7 +13,7 @@ from bayeskit.inputs import Array
 
 RADIANS = 2 * np.pi / TURN  # For each unit of an angle's z.
 ROUND_OFF = 1e-7  # A higher difference this small, beside the first, is no bend.
-PROBES = 3
+PROBES = 3  # Random lines. A bend may happen not to show on one, but hardly on three.
 NUDGE = 1e-4  # In z, for the slope of a prior's map.
 
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayeskit.fitting.engine.importance import Sample
 from bayeskit.fitting.engine.record import Record
+from bayeskit.fitting.engine.sample import Sample
 from bayeskit.fitting.engine.search import LARGEST_SWEEP
 from bayeskit.fitting.engine.target import Target
 from bayeskit.formatting import listed
@@ -14,6 +14,7 @@ NEIGHBOURS = 1000  # Points beside the posterior at which the function is tried.
 BESIDE = 0.5  # How far from a draw each lies, in standard deviations.
 FEWEST_FAILURES = 2  # Among those. An edge that cuts off 1% of a Gaussian gives about five.
 PRIOR_DRAWS, NOTABLE = 200, 0.05  # Failures in this share of so many are worth a remark.
+LARGER = 5  # Times the budget: enough to make a difference, and still only minutes.
 SLOPPY = 0.99  # A correlation at which two parameters do the same job.
 
 
@@ -25,13 +26,11 @@ class Doubt(NamedTuple):
 def first(record: Record, sample: Sample, unfinished: bool, approximation: str) -> Doubt | None:
     """Return the most basic reason not to trust a sample."""
     search, names = record.search, np.array(record.target.priors.names)
-    larger = f"budget={_rounded(5 * search.effort.budget):_}"
+    larger = f"budget={_rounded(LARGER * search.effort.budget):_}"
     if search.unswept:
         sweep = max(search.unswept, key=search.calls_for)
-        sharp, basins = (
-            listed(names[sweep.component.sharp].tolist()),
-            _rounded(sweep.basins(search.target)),
-        )
+        sharp = listed(names[sweep.component.sharp].tolist())
+        basins = _rounded(sweep.basins(search.target))
         needed = _rounded(search.calls_for(sweep) / LARGEST_SWEEP)
         return Doubt(
             f"the prior of {sharp} holds about {basins:,} places to try, and most were not",
@@ -61,8 +60,9 @@ def first(record: Record, sample: Sample, unfinished: bool, approximation: str) 
 def failures(target: Target, sample: Sample, rng: np.random.Generator) -> tuple[Doubt | None, str]:
     """Return a doubt if the function fails beside the posterior, and where else it often does."""
     likelihood, points = target.likelihood, sample.points
-    lost = points.z[np.isneginf(points.height) & np.isfinite(points.z).all(axis=1)]
-    if not likelihood.failed(target.theta(lost[: NEIGHBOURS // 4])).any():
+    lost = points.z[np.isneginf(points.height)]
+    lost = lost[np.isfinite(target.log_prior(lost, target.theta(lost)))]
+    if not likelihood.failed(target.theta(lost[:: 1 + len(lost) // NEIGHBOURS])).any():
         return None, ""
 
     def described(theta: np.ndarray) -> str:

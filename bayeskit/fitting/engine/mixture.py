@@ -29,8 +29,8 @@ LEAST_LOOSE, MOST_LOOSE = 0.02, 0.5  # Of the draws, for loose components that e
 class Mixture:
     """Component k is ``centres[k] + roots[k] @ u``, for a unit Student-t vector u.
 
-    An axis that wraps is unrolled about each component's centre, by a logit. Along those
-    that are `loose` for it, it stays as wide as the prior. It then stands for a host of minor
+    An axis that wraps is unrolled about each component's centre, by a logit. Along an axis that is
+    `loose` for it, a component stays as wide as the prior. It then stands for a host of minor
     peaks, such as a periodogram's, which a fit to a few thousand draws would forget.
     """
 
@@ -144,9 +144,8 @@ class Mixture:
             claims *= weights[rows] / claims.sum(axis=0)
             shares += claims.sum(axis=1)
             squares += np.vecdot(claims, claims)
-            claims *= (LEAST_DOF + 2 * size) / (
-                LEAST_DOF + size + distances
-            )  # Far draws count for less.
+            # Far draws count for less.
+            claims *= (LEAST_DOF + 2 * size) / (LEAST_DOF + size + distances)
             totals += claims.sum(axis=1)
             means += np.matvec(unit, claims)
             seconds += unit * claims[:, None] @ unit.mT

@@ -134,14 +134,13 @@ class Proposal:
 
     def _log_parts(self, z: Array, log_linear: Array) -> Array:
         rest = z[:, self.linear.others] if self.linear else z
-        return np.array(
-            [
-                part.rest.log_density(rest) + log_linear
-                if isinstance(part, Solved)
-                else part.log_density(z)
-                for part in self._parts
-            ]
-        )
+        logs = []
+        for part in self._parts:
+            if isinstance(part, Solved):
+                logs.append(part.rest.log_density(rest) + log_linear)
+            else:
+                logs.append(part.log_density(z))
+        return np.array(logs)
 
     @cached_property
     def _parts(self) -> list[Part]:

@@ -7,10 +7,11 @@ import scipy
 
 from bayeskit.fitting.engine.agreement import Tally
 from bayeskit.fitting.engine.climbing import Peaks
-from bayeskit.fitting.engine.importance import Sample, integrate
+from bayeskit.fitting.engine.importance import integrate
 from bayeskit.fitting.engine.labels import Family, choose_orders
 from bayeskit.fitting.engine.proposal import Proposal
 from bayeskit.fitting.engine.relatives import find_twins
+from bayeskit.fitting.engine.sample import Sample
 from bayeskit.fitting.engine.search import SAME_HEIGHT, Search
 from bayeskit.fitting.engine.seeding import SHARES, on_peaks, with_backgrounds
 from bayeskit.inputs import Array

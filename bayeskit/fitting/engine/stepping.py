@@ -14,7 +14,9 @@ DECADES = (-1, 0.6)  # Each move is between these powers of ten times the curren
 SHORT_CLIMB = 4  # Steps, since the smooth parameters will have to move again.
 LOST_GAIN = 1  # Of the range of the first heights, which a start may yet make up after one pass.
 FEW, BETWEEN_STEPS, LEAST_SLOPE = 8, 1e-8, 0.1  # Peaks, a nudge and a slope that tell a ramp.
-RUNG = 3.0
+SLIDE = 12  # Newton steps along such a ramp.
+LEAST_GAIN = 0.01  # Less than this is only the slope of the prior, on the same step.
+RUNG = 3.0  # Coarse, since a proposal is refitted anyway.
 WIDTHS = RUNG ** -np.arange(11)  # Of a basin's reach: the moves by which a peak's width is found.
 DROP = 2  # In log-density. A Gaussian falls by this much at two standard deviations.
 
@@ -51,7 +53,7 @@ def _shaken(
         tried = target.sort(z[:, None] + moves)
         heights = target.height(tried)
         chosen = heights.argmax(axis=1)
-        better = heights[rows, chosen] > height + 0.01
+        better = heights[rows, chosen] > height + LEAST_GAIN
         z = np.where(better[:, None], tried[rows, chosen], z)
         height = np.where(better, heights[rows, chosen], height)
         scale = np.where(better, np.minimum(sizes[rows, chosen], 1), scale / 2)
@@ -65,7 +67,7 @@ def _slid(target: Target, peaks: Peaks) -> Peaks:
     slopes = (some.gradient + some.z * target.gaussian)[:, places]
     if np.abs(slopes).max() < LEAST_SLOPE:
         return peaks
-    ends = climb(sloping, peaks.z, np.nan, most_steps=SHORT_CLIMB * 3)
+    ends = climb(sloping, peaks.z, np.nan, most_steps=SLIDE)
     return climb(target, np.where((ends.height > peaks.height)[:, None], ends.z, peaks.z), np.nan)
 
 

@@ -16,7 +16,7 @@ KNOTS = np.linspace(-SPAN, SPAN, 7)  # In z. Between them, the log of a basin's 
 GRID = np.linspace(-5, 5, 501)  # In z, for drawing from the density of basins.
 STIFFNESS = 0.3  # Of that curve, so that a few noisy probes cannot bend it.
 NOISY_STIFFNESS = 6  # Times that, where one probe says little: for steps, or a lone sum.
-REWEIGHTINGS = 3
+REWEIGHTINGS = 3  # Of that fit, each giving less weight to the probes that it missed.
 SHAPE_SPAN = 0.7  # Of `SPAN`. A shape's far tails hold no more basins than its near ones.
 SHAPE_POWER = 0.5  # Of the number of a shape's own basins, which is all that is tried.
 FAINT = 1e-3  # Of a shape's effect. Where the sharp members have less, the signal has died away.
@@ -24,7 +24,7 @@ MANY_BASINS = 15  # Along a shape at a quarter of the probes, or an angle at hal
 MOST_SHAPES = 25  # With no basins of its own, a shape is worth no more values than this.
 TRIALS_A_BASIN = 1.5  # Along each parameter, so that the gaps between trials hide no basin.
 TRIALS_A_STEP = 0.9  # The same for steps, whose match falls as the move, and not as its square.
-COUNTLESS = 1e15
+COUNTLESS = 1e15  # Keeps an infinite count a whole number.
 SLICE = 2**15  # Trials held at once.
 SHORTLIST = 30  # Trials kept for each start that is wanted, since many share a basin.
 # A trial at the edge of a basin scores half the gain of its peak. A peak this much lower again

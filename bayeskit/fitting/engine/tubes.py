@@ -27,6 +27,9 @@ LONGEST_STEP = 0.5  # In z, within which the priors themselves bend little.
 DEPTH = 9  # In log-density: the ridge ends where it has fallen this far.
 STEEP = 2  # A step that changes the log-density by more is followed by a shorter one.
 ASTRAY = 10  # So is one that leaves the ridge by this much. The spline would miss it too.
+LOST = 300  # A step that leaves it by this much may have come back on another ridge.
+RETRY, SHORTER, LONGER = 1 / 3, 0.7, 1.5  # The next step, after a lost, a hard or an easy one.
+STALLED = 0.01  # Of the first step. The ridge turns back here, or meets a cliff.
 CORRECTIONS = 12  # Newton steps back to the ridge.
 CELLS = 400  # Of the marginal density, which is constant in each.
 FLATTENING = 0.85  # The power of that density to draw from, in case its tails are too light.
@@ -96,10 +99,8 @@ def find_tubes(target: Target, peaks: Peaks, rugged: bool) -> list[Tube]:
     for _ in range(MOST_RIDGES):
         if target.stepped or not len(left.z):
             break
-        new, left = (
-            _tubes_from(target, left.take([0]), THIN if rugged else 0),
-            left.take(slice(1, None)),
-        )
+        new = _tubes_from(target, left.take([0]), THIN if rugged else 0)
+        left = left.take(slice(1, None))
         for tube in new:
             left = left.take(~tube.holds(left.z))
         tubes += new
@@ -130,10 +131,8 @@ def _traced(target: Target, z: Array, cov: Array, places: list[int]) -> list[Pea
     held = np.eye(target.size, dtype=bool)[own]
     begun = climb(target, np.tile(z, (len(own), 1)), held=held, most_steps=0)
     paths = [begun.take([row]) for row in range(len(own))]
-    steps = np.minimum(FIRST_STEP * np.sqrt(cov[own, own]), LONGEST_STEP) * np.tile(
-        [1, -1], len(places)
-    )
-    shortest_steps, active = np.abs(steps) / 100, np.arange(len(own))
+    lengths = np.minimum(FIRST_STEP * np.sqrt(cov[own, own]), LONGEST_STEP)
+    steps, active = lengths * np.tile([1, -1], len(places)), np.arange(len(own))
     for _ in range(MOST_NODES):
         guesses = np.array([_ahead(paths[k].z, own[k], steps[k], cov) for k in active])
         before = target.height(guesses)
@@ -144,13 +143,14 @@ def _traced(target: Target, z: Array, cov: Array, places: list[int]) -> list[Pea
             onward = (end.z[0, own[k]] - paths[k].z[-1, own[k]]) * steps[k] > 0
             drop = masses[-1] - end.log_mass[0]
             astray = end.height[0] - before[row] if np.isfinite(before[row]) else np.inf
-            if not (onward and drop < DEPTH and astray < 30 * ASTRAY):
-                steps[k] /= 3
+            if not (onward and drop < DEPTH and astray < LOST):
+                steps[k] *= RETRY
             else:
                 paths[k] = paths[k].joined(end)
-                steps[k] *= 0.7 if abs(drop) > STEEP or astray > ASTRAY else 1.5
+                steps[k] *= SHORTER if abs(drop) > STEEP or astray > ASTRAY else LONGER
             steps[k] = np.clip(steps[k], -LONGEST_STEP, LONGEST_STEP)
-            if abs(steps[k]) > shortest_steps[k] and paths[k].log_mass[-1] > masses.max() - DEPTH:
+            stalled = abs(steps[k]) < STALLED * lengths[k]
+            if not stalled and paths[k].log_mass[-1] > masses.max() - DEPTH:
                 going.append(k)
         if not (active := np.array(going, int)).size:
             break

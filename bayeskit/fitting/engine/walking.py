@@ -32,7 +32,6 @@ def explore(
     walkers: Points | None,
     effort: Effort,
     rng: np.random.Generator,
-    *,
     far: bool,
 ) -> tuple[Points, Points]:
     """Return walkers that follow the posterior, and scouts that set out from the heaviest draws.
