@@ -22,6 +22,7 @@ FIRST_NUDGE = 1e-6  # In z, for differences, before the curvature is known.
 NUDGE = 0.01  # And then, of each parameter's width with the others fixed.
 NUDGES = (1e-10, 1e-3)  # Within these: above round-off, and below the bends of the prior.
 LARGEST = 1e100  # A derivative beyond this would overflow when squared.
+NEGLIGIBLE = 1e-7  # Of the best peak's probability: such a peak is forgotten.
 JITTER = 1e-13  # Of the curvature's diagonal, which keeps it invertible through round-off.
 
 
@@ -56,6 +57,13 @@ class Peaks(NamedTuple):
     def nudges(self) -> Array:
         """Steps for differences."""
         return (NUDGE / np.sqrt(np.einsum("sii->si", self.precision))).clip(*NUDGES)
+
+    def merged(self, wraps: list[int]) -> "Peaks":
+        """Return the peaks that matter, each once, the highest first."""
+        masses = self.log_mass
+        peaks = self.take(masses > masses.max() + np.log(NEGLIGIBLE))
+        peaks = peaks.take(np.argsort(-peaks.height))
+        return peaks.take(peaks.distinct(wraps))
 
     def distinct(self, wraps: list[int], apart: float = 1) -> list[int]:
         """Return the first of each group that lies within `apart` sd, by the measure of both."""

@@ -9,7 +9,7 @@ from bayeskit.fitting.engine.effort import Effort
 from bayeskit.fitting.engine.growing import Training, grown
 from bayeskit.fitting.engine.linear import Linear
 from bayeskit.fitting.engine.proposal import Proposal
-from bayeskit.fitting.engine.sample import GAUSSIAN, Sample
+from bayeskit.fitting.engine.sample import GAUSSIAN, UNCOVERED, Sample
 from bayeskit.fitting.engine.target import Target
 from bayeskit.fitting.engine.tubes import find_tubes
 from bayeskit.fitting.engine.walking import explore
@@ -76,14 +76,17 @@ def _adapted(
     """In each round: send out walkers, finish if nothing is missing, or else refit and draw."""
     growth, training = Growth(), Training(np.zeros((0, target.size)), np.zeros(0))
     walkers, earlier, affordable, efficiency = None, None, FINISH * batch, 1.0
+    ridged = bool(sample.proposal.others)
     for done in range(int(MOST_ROUNDS * effort.generosity)):
-        goal, far = min(effort.error * PATIENCE**done, LARGEST_ERROR), growth.found > LARGEST_ERROR
+        goal = min(effort.error * PATIENCE**done, LARGEST_ERROR)
+        far = growth.found > LARGEST_ERROR or sample.efficiency < GAUSSIAN or (ridged and not done)
         walkers, scouts = explore(target, sample.proposal, sample.points, walkers, effort, rng, far)
         affordable += 2 * len(sample.points.z)
         seen, blind = sample.seen_by(walkers, affordable * goal)
         # A batch that happens to hold no heavy weight must not be taken at its word.
         efficiency = min(seen, FORGIVING * efficiency) if done > 1 else seen
-        if earlier or efficiency > HARD:
+        unexplored = scouts.log_weight.max() > sample.log_evidence + np.log(UNCOVERED)
+        if earlier or (efficiency > HARD and not unexplored):
             growth.note(sample.missed_by(earlier) if earlier else 0, goal)
 
         covered = blind < goal / 2 and growth.finished

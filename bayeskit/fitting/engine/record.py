@@ -17,7 +17,6 @@ from bayeskit.fitting.engine.seeding import SHARES, on_peaks, with_backgrounds
 from bayeskit.inputs import Array
 
 MOST_SEARCHES = 30  # With a default budget. If as many cannot agree, more seldom do.
-NEGLIGIBLE = 1e-7  # Of the best peak's probability: such a peak is forgotten.
 MAJOR = 0.03  # Of the probability: a peak whose late discovery suggests that there are more.
 THINLY_COVERED = 30  # Times the mean weight. At a peak that has its own component, it is 2 or 3.
 MISSED = 0.005  # Of the probability. Less than this in new peaks is not worth drawing again for.
@@ -107,11 +106,7 @@ class Record:
         self.tally.add(climbs, found, is_news=bool(np.sum(after > least) > np.sum(before > least)))
 
     def _add(self, found: Peaks) -> None:
-        peaks = self.peaks.joined(self._folded(found))
-        masses = peaks.log_mass
-        peaks = peaks.take(masses > masses.max() + np.log(NEGLIGIBLE))
-        peaks = peaks.take(np.argsort(-peaks.height))
-        self.peaks = peaks.take(peaks.distinct(self.target.wraps))
+        self.peaks = self.peaks.joined(self._folded(found)).merged(self.target.wraps)
 
     def _folded(self, peaks: Peaks) -> Peaks:
         """Put each peak's components in order. It then stands for all its labellings."""

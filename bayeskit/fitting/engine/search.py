@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+import scipy
 
 from bayeskit.errors import refusal
 from bayeskit.fitting.engine.basins import screen
@@ -24,7 +25,9 @@ from bayeskit.inputs import Array
 SAME_HEIGHT = 2  # In log-density or log-mass: peaks this close are both good answers.
 HIGHER = 1  # A gain in height that is worth another round of sweeps.
 EASY = 0.75  # If this share of climbs from the prior agree, and nothing is sharp, they suffice.
-CLIMBS_A_SWEEP = 3  # Times the number of starts: the most basins of one sweep that are climbed.
+FIRST_CLIMBS, MOST_CLIMBS = 32, 256  # From one sweep. The lesser basins are left to the draws.
+WORTH_MORE = 0.02  # Of the probability. If doubling the climbs adds as much, they double again.
+CROSSINGS = 3  # Times the number of starts: enough to pair the first few places of two sweeps.
 LARGEST_SWEEP = 1 / 3  # Of the budget. It has to be made twice, with room left to draw.
 TOKEN_SWEEP = 1 / 20  # Of the budget, for one that cannot be complete, or is finer than need be.
 SPARE = 4  # A small sweep is made this many times finer, or more if its measure is rough.
@@ -145,14 +148,13 @@ class Search:
         idle = 0
         while idle < len(moves) and self.target.likelihood.calls < self.effort.budget:
             best, move = peaks.highest(), moves[0]
-            if move in self.joint and move in rivals:
-                starts = best.z[:0]  # It owes little to the best peak, so once is enough.
-            elif move:
-                starts = rivals[move] = self._swept(move, best.z[0], failures)
-            else:
+            if move is None:
                 starts = np.vstack([self._hops(best), self._crossed(best, rivals)])
-            ends = ascend(self.target, self.target.sort(starts), best.height[0], self.rng)
-            peaks, moves = peaks.joined(ends), [*moves[1:], move]
+                peaks = peaks.joined(self._ends(starts, peaks))
+            elif move not in self.joint or move not in rivals:  # A joint one owes little to `best`.
+                rivals[move] = self._swept(move, best.z[0], failures)
+                peaks = self._down_the_list(rivals[move], peaks)
+            moves = [*moves[1:], move]
             gained = peaks.height.max() > best.height[0] + HIGHER
             # A sweep that gained has nothing to add until something else changes.
             idle = idle + 1 if not gained else 1 if move else 0
@@ -167,6 +169,23 @@ class Search:
         ends = climb(target, z, float(target.height(best.z[0])), held, BACKGROUND_STEPS)
         return ends.take(found := np.isfinite(ends.height)), held[found]
 
+    def _ends(self, starts: Array, peaks: Peaks) -> Peaks:
+        return ascend(self.target, self.target.sort(starts), peaks.height.max(), self.rng)
+
+    def _down_the_list(self, starts: Array, peaks: Peaks) -> Peaks:
+        """Climb from ever more of a sweep's places, for as long as that adds probability."""
+        done, before = 0, -np.inf
+        while done < len(starts):
+            more = max(done, FIRST_CLIMBS)
+            peaks = peaks.joined(self._ends(starts[done : done + more], peaks))
+            done += more
+            if done < len(starts):
+                after = scipy.special.logsumexp(peaks.merged(self.target.wraps).log_mass)
+                if after - before < WORTH_MORE:
+                    break
+                before = after
+        return peaks
+
     def _swept(self, sweep: Sweep, base: Array, failures: int) -> Array:
         effort, needed = self.effort, sweep.trials(self.target)
         cheap = int(TOKEN_SWEEP * effort.budget * needed / self.calls_for(sweep)) + 1
@@ -175,7 +194,7 @@ class Search:
             wanted = min(wanted, SPARE * needed)
         wanted = max(needed, wanted) * min(2**failures, FINEST)
         trials = min(wanted, cheap)
-        climbs = CLIMBS_A_SWEEP * effort.starts if sweep.component.sharp else effort.starts // PLAIN
+        climbs = MOST_CLIMBS if sweep.component.sharp else effort.starts // PLAIN
         if sweep.component.sharp and sweep not in self.joint + self.unswept:
             trials = max(trials, needed)
         return sweep.starts(self.target, base, trials, climbs, self.rng)
@@ -192,7 +211,7 @@ class Search:
         ]
         if len(choices) < 2:
             return best.z[:0]
-        z = np.repeat(best.z, CLIMBS_A_SWEEP * self.effort.starts, axis=0)
+        z = np.repeat(best.z, CROSSINGS * self.effort.starts, axis=0)
         for row in z:
             for index in self.rng.choice(len(choices), 2, replace=False):
                 places, starts = choices[index]

@@ -26,7 +26,7 @@ TRIALS_A_BASIN = 1.5  # Along each parameter, so that the gaps between trials hi
 TRIALS_A_STEP = 0.9  # The same for steps, whose match falls as the move, and not as its square.
 COUNTLESS = 1e15  # Keeps an infinite count a whole number.
 SLICE = 2**15  # Trials held at once.
-SHORTLIST = 30  # Trials kept for each start that is wanted, since many share a basin.
+SHORTLIST = 12  # Trials kept for each start that is wanted, since many share a basin.
 # A trial at the edge of a basin scores half the gain of its peak. A peak this much lower again
 # holds too little probability to matter.
 LOST_GAIN, MARGIN = 0.5, 9

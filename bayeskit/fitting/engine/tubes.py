@@ -17,9 +17,9 @@ from bayeskit.inputs import Array
 
 # Among a periodogram's peaks, a ridge is worth following only if a parameter is this many times
 # wider along it than with the others fixed. One that is less thin soon runs into the next peak.
-THIN = 15
+THIN = 4
 MOST_TUBES = 12  # Each follows another parameter, since a ridge may turn back in any one.
-MOST_RIDGES, WORTH = 4, 0.05  # Peaks to start from, each with this share of the probability.
+MOST_RIDGES, WORTH = 6, 0.03  # Peaks to start from, each with this share of the probability.
 COVERED = 3  # In log-density: a peak this far below the axis of a tube lies on its ridge.
 MOST_NODES = 30  # Each way.
 FIRST_STEP = 0.5  # In standard deviations.
