@@ -97,6 +97,8 @@ class Record:
         """Make a search that knows nothing of the others."""
         climbs = self.search.climbs()
         found = self.search.improved(climbs, self.tally.astray)
+        if self.tally.astray or len(self.tally.tops) == 1:
+            found = self.search.widened(found, self.tally.astray)
         before = self.peaks.log_mass
         self._add(found)
         after = self.peaks.log_mass

@@ -38,6 +38,7 @@ PROBES_A_SWEEP = 4  # Times the usual number, since a curve is fitted to them.
 FEW_BESIDE_SWEEP = 6  # Parameters: one component, a level and a noise.
 RIVAL = 7  # In log-mass. A second peak that is no further behind suggests that there are more.
 TYPICAL_RANK = 4  # Of the places that are crossed, among those that a sweep found.
+RUNNERS_UP = 5  # Rival peaks that are swept from. Clear data have none, and cost nothing more.
 BACKGROUNDS = 4  # Peaks with a component held at random, which stand for its absence.
 BACKGROUND_STEPS = 10  # They are only first guesses.
 
@@ -159,6 +160,25 @@ class Search:
             # A sweep that gained has nothing to add until something else changes.
             idle = idle + 1 if not gained else 1 if move else 0
         return peaks
+
+    def widened(self, peaks: Peaks, failures: int) -> Peaks:
+        """Sweep from the best peak's rivals too, since what a sweep sees depends on the rest.
+
+        A pair of aliases can be a trap from which neither component can move alone.
+        """
+        target, likelihood = self.target, self.target.likelihood
+        sweeps = [each for each in self.sweeps if each.component.sharp and each not in self.joint]
+        if len(sweeps) < (2 if likelihood.noise else 1):  # With residuals, the rest can follow.
+            return peaks
+        top, limit = peaks.height.max(), likelihood.calls + TOKEN_SWEEP * self.effort.budget
+        rivals = peaks.merged(target.wraps)
+        rivals = rivals.take(rivals.log_mass > rivals.log_mass.max() - RIVAL)
+        for base in rivals.z[np.argsort(-rivals.height)[1 : RUNNERS_UP + 1]]:
+            for sweep in sweeps:
+                if likelihood.calls + self.calls_for(sweep) < limit:
+                    starts = self._swept(sweep, base, failures=0)[:FIRST_CLIMBS]
+                    peaks = peaks.joined(self._ends(starts, peaks))
+        return self.improved(peaks, failures) if peaks.height.max() > top + HIGHER else peaks
 
     def backgrounds(self, best: Peaks) -> tuple[Peaks, np.ndarray]:
         """Return peaks that each hold one component at a random place, and what is held in each."""
