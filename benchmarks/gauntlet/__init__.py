@@ -38,7 +38,7 @@ OPEN = {
         odes.odes,
     ]
 }
-# Never used to tune the fitter, so they show how it does on kinds of problem that are new to it.
+# Held out while the fitter was designed. Only the second, a thin film, has been used to tune it.
 UNSEEN = {name: Family(name, draw) for name, draw in unseen.DRAWS.items()}
 FAMILIES = OPEN | UNSEEN
 

@@ -11,7 +11,8 @@ from tests.fitting.cases import LU, U
 
 TURN = U(0, 2 * np.pi)
 # Kinds of case on which a search has been seen to fail: a fitted noise that absorbs the signal,
-# rival aliases, two aliases at once, a chirp's mirror image, and amplitudes that cancel.
+# rival aliases, two aliases at once, a chirp's mirror image, amplitudes that cancel, a comb of
+# which a sweep sees only the nearest teeth, and two aliases that hold each other in place.
 KNOWN_TRAPS = [
     ("seasons", 18),
     ("seasons", 21),
@@ -20,6 +21,8 @@ KNOWN_TRAPS = [
     ("chirp", 91),
     ("sinusoids", 92),
     ("steps", 49),
+    ("pulsator", 177),
+    ("sinusoids", 241),
 ]
 
 
