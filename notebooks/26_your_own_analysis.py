@@ -862,7 +862,7 @@ np.testing.assert_allclose(three.log_evidence, log_evidence(3), atol=0.1)
 # | Priors | Slow half-life, 90% interval |
 # |---|---|
 # | Ours | ≈120 to ≈220 s |
-# | Uniform half-lives | ≈120 to ≈230 s |
+# | Uniform half-lives | ≈120 to ≈240 s |
 # | Uniform background | ≈120 to ≈200 s |
 # | Background from 0.001 a second | ≈120 to ≈240 s |
 #

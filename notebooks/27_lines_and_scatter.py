@@ -213,6 +213,13 @@ priors = {
 relation = bk.infer(line_terms, priors=priors, rng=rng)
 print(relation)
 
+# %% [markdown]
+# The verdict is more guarded than that of `bk.fit`. A search that stops at the wrong peak usually
+# leaves poor residuals, but a bare likelihood has no residuals to look at. So the verdict says how
+# small a peak could have slipped past, and leaves it to us to judge whether there could be one. A
+# straight line with Gaussian scatter gives no reason to expect it; in
+# [lesson 29](29_many_modes.ipynb) we shall meet a problem that does.
+
 # %%
 middle = {name: np.median(values) for name, values in relation.draws.items()}
 mean, sd = predict_y(**middle)
@@ -788,7 +795,7 @@ for treatment in treatments:
 
 # %% [markdown]
 # Only the censored likelihood returns the true slope. Taking the limits as values moves every faint
-# galaxy to the bright side, and gives ≈−5.6. Dropping them gives ≈−8.6: among the galaxies whose
+# galaxy to the bright side, and gives ≈−5.6. Dropping them gives ≈−8.5: among the galaxies whose
 # speeds put them near the threshold, it keeps only those that happen to be bright. Now we hide the
 # faint magnitudes of the real galaxies.
 
@@ -918,7 +925,7 @@ print(f"Exponent ≈{exponent:.2f} ± ≈{radio_fit.draws['slope'].std():.2f}")
 # %% [markdown] tags=["solution"]
 # The errors in the rate are over half as large as the population's width, and two galaxies in five
 # are limits, so we need both the population of true rates and the censored likelihood. The exponent
-# is ≈1.26, with a standard deviation of ≈0.08, and the file was made with 1.3. Proportionality is
+# is ≈1.26, with a standard deviation of ≈0.07, and the file was made with 1.3. Proportionality is
 # over three standard deviations away. Ignoring the errors in the rate, or deleting the rows that
 # are limits, gives a value near 1, in agreement with the wrong theory.
 #
@@ -1540,7 +1547,7 @@ print(f"Stars: ≈{np.median(mixed.draws['slope']):.1f} ± ≈{mixed.draws['slop
 # | The limits are | Best slope |
 # |---|---|
 # | Treated as measurements | ≈−5.6 |
-# | Dropped | ≈−8.6 |
+# | Dropped | ≈−8.5 |
 # | Censored, with the factor $\Phi$ | ≈−9.4 |
 #
 # The magnitudes were simulated from our fitted line, with its slope of ≈−9.4. Those fainter than

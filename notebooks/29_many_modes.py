@@ -773,11 +773,11 @@ bk.savefig(
 )
 
 # %% [markdown]
-# One fit has reproduced fifteen. The first and last nights have the largest $k$, usually above 0.7.
+# One fit has reproduced fifteen. The first and last nights have the largest $k$, near or above 0.7.
 # They are the ends of the record, which fix the period most, and leaving one out lets the posterior
-# spread to periods that the draws seldom visit. Their estimates are still close here, but they vary
-# most from run to run, and without the exact values we could not have vouched for them. A large $k$
-# marks a datum on which the fit depends heavily, and for such a datum you should do the extra fit.
+# spread to periods that the draws seldom visit. Their estimates can miss by a few tenths, and they
+# vary most from run to run. A large $k$ marks a datum on which the fit depends heavily, and for
+# such a datum you should do the extra fit.
 
 # %% [markdown]
 # ### Question 7: The evidence for nothing?
@@ -1506,8 +1506,8 @@ np.testing.assert_allclose(effective_size(wide_weights) / 100_000, efficiency[0]
 # - For a datum with $k$ above 0.7, do the extra fit.
 #
 # > **2 min.** Leaving out an end lets the posterior spread to periods that the draws seldom visit.
-# > Those two estimates are still close here, but they vary most from run to run. Without the exact
-# > values we could not have vouched for them.
+# > Those two estimates can miss by a few tenths, and they vary most from run to run. Without the
+# > exact values, only their large k would have warned us.
 #
 # ## Question 7
 #

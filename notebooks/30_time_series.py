@@ -579,7 +579,7 @@ bk.savefig(
 
 # %% [markdown]
 # The cycle is no accident of red noise, since the oscillator raises $\ln Z$ by ≈113. But its
-# coherence time is only a few cycles: ≈24 years, with a 90% interval from ≈15 to ≈60. (Changes of
+# coherence time is only a few cycles: ≈25 years, with a 90% interval from ≈15 to ≈60. (Changes of
 # amplitude broaden a line too, so this does not measure the wandering of the phase alone.) The
 # period is ≈10.5 ± ≈0.2 years. The error is more than ten times the sinusoid's, and the two parts
 # of the record now agree.
@@ -772,7 +772,7 @@ print(f"Exact: ≈{exact_years:.2f} ± ≈{exact_sd_years:.2f} years")
 print(f"The weights are worth ESS {1 / np.sum(weights**2):.0f} of the {weights.size} draws")
 
 # %% [markdown]
-# With one more digit than before, the exact period is ≈10.51 ± ≈0.25 years, and the approximation
+# With one more digit than before, the exact period is ≈10.52 ± ≈0.24 years, and the approximation
 # moved it by a small fraction of its error. The record is about a dozen coherence times long, which
 # was enough. For a line narrower than $1/T$ the step in which we extended the sum over lags would
 # fail, and we would give the exact likelihood to `bk.infer` directly.
@@ -1539,7 +1539,7 @@ assert abs(trap[1] - 4) < 3 * bead_fit.draws["tau"].std()
 #
 # The line raises $\ln Z$ by ≈113 over red noise alone.
 #
-# Its coherence time is ≈24 years.
+# Its coherence time is ≈25 years.
 #
 # | Period (years) | Sinusoid | Oscillator |
 # |---|---|---|
@@ -1676,8 +1676,8 @@ assert abs(trap[1] - 4) < 3 * bead_fit.draws["tau"].std()
 #
 # Weight each of our draws by the exact likelihood over the approximate one:
 #
-# - Whittle: ≈10.53 ± ≈0.25 years
-# - Exact: ≈10.51 ± ≈0.25 years
+# - Whittle: ≈10.52 ± ≈0.24 years
+# - Exact: ≈10.52 ± ≈0.24 years
 #
 # A record of about a dozen coherence times was enough.
 #

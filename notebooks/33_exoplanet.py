@@ -643,7 +643,7 @@ print(
 )
 
 # %% [markdown]
-# Planet c has a period of ≈75.76 days and a minimum mass of ≈13.5 ± ≈1.6 Earths, a little under
+# Planet c has a period of ≈75.76 days and a minimum mass of ≈13.6 ± ≈1.5 Earths, a little under
 # Neptune's. The published values are 75.765 ± 0.058 days and 12.9 ± 1.6 Earths. The masses differ
 # by under half of the error. The spectra are the same, so that difference comes from choices of
 # analysis, and averaging is one such choice: it takes weight away from the nights with several
@@ -837,7 +837,7 @@ bk.check_answer(outer_mass_earths, [27, 8], atol=[7, 3], slips=slips, says=says)
 # - A fitted jitter makes the residuals the right size, and does not make them independent. Spectra
 #   from one night count as little more than one.
 # - Search the whole range of periods, and then integrate over the mode with every parameter free.
-# - HD 164922 has a second signal at ≈75.76 days, which as a planet has a minimum mass of ≈13.5
+# - HD 164922 has a second signal at ≈75.76 days, which as a planet has a minimum mass of ≈13.6
 #   Earths. Its eccentricity depends on the prior.
 # - The evidence separates a signal from the noise that we assumed. Telling a planet from the star's
 #   own activity takes other data.
@@ -1427,7 +1427,7 @@ benatti_day, benatti_m_s, k2_24_given = (
 #
 # The search gave only ≈13. Its jitters, its zeros and its planet b had absorbed part of the signal.
 #
-# > **2 min.** The sampler started at the peak of the search. Its Pareto k is ≈0.6, just under the
+# > **2 min.** The sampler started at the peak of the search. Its Pareto k is ≈0.5, which is under the
 # > limit of lesson 29, and the effective sample size is in the thousands. Ask what the other modes
 # > of the period would do to Z: they can only add to it.
 #
@@ -1515,7 +1515,7 @@ benatti_day, benatti_m_s, k2_24_given = (
 # | Planet | Period (days) | Minimum mass (Earths) |
 # |---|---|---|
 # | b | ≈1203 ± ≈5 | ≈109 ± ≈5 |
-# | c | ≈75.76 ± ≈0.05 | ≈13.5 ± ≈1.6 |
+# | c | ≈75.76 ± ≈0.05 | ≈13.6 ± ≈1.5 |
 # | c, as published | 75.765 ± 0.058 | 12.9 ± 1.6 |
 #
 # Each draw of the orbit gets its own draw of the star's mass, 0.874 ± 0.012 of the Sun's.
@@ -1561,9 +1561,9 @@ benatti_day, benatti_m_s, k2_24_given = (
 #
 # | Prior on $e$ | Mean $e$ | Minimum mass (Earths) | Change in $\ln Z$ |
 # |---|---|---|---|
-# | Beta | ≈0.2 | ≈13.5 | 0 |
-# | Uniform | ≈0.3 | ≈13.5 | ≈−0.4 |
-# | Nearly circular | ≈0.1 | ≈13.3 | ≈−0.4 |
+# | Beta | ≈0.2 | ≈13.6 | 0 |
+# | Uniform | ≈0.3 | ≈13.6 | ≈−0.4 |
+# | Nearly circular | ≈0.1 | ≈13.4 | ≈−0.4 |
 #
 # The eccentricity follows the prior, and the evidence hardly chooses among the three.
 #
@@ -1626,7 +1626,7 @@ benatti_day, benatti_m_s, k2_24_given = (
 # - Velocities give a period, an eccentricity and a minimum mass.
 # - A fitted jitter gives the residuals the right size. It does not make them independent.
 # - Search all periods, then integrate over the mode with everything free.
-# - Planet c: ≈75.76 days, and a minimum mass of ≈13.5 Earths. Its eccentricity depends on the
+# - Planet c: ≈75.76 days, and a minimum mass of ≈13.6 Earths. Its eccentricity depends on the
 #   prior.
 # - Telling a planet from the star's activity takes other data.
 #

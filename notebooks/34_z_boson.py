@@ -338,7 +338,7 @@ bk.savefig(
 
 # %% [markdown]
 # The bins in the figure are only for the eye, and triangles mark the empty ones. With radiation the
-# mass rises by ≈0.3 GeV, to ≈90.99 ± ≈0.14 GeV, and the background's share falls from ≈0.08 to
+# mass rises by ≈0.3 GeV, to ≈91.00 ± ≈0.14 GeV, and the background's share falls from ≈0.08 to
 # ≈0.03. Most of what we called background was Z bosons with a *radiative tail*. The same process
 # takes a little from many events in the peak itself, which no background could imitate, and that is
 # why the mass was low.
@@ -397,7 +397,7 @@ print(f"a = ≈{tilts.mean():.1f} ± ≈{tilts.std():.1f}")
 print(f"M changes by ≈{np.polyfit(tilts, apparent_gev, 1)[0]:.2f} GeV for each unit of a")
 
 # %% [markdown]
-# The wings of the peak narrow the tilt to ≈0.7 ± ≈1.2, and what remains passes into the mass, at
+# The wings of the peak narrow the tilt to ≈0.8 ± ≈1.2, and what remains passes into the mass, at
 # ≈0.07 GeV for each unit of $a$. Those long wings make the peak act like a Gaussian whose $v$ is
 # several times $\sigma^2$.
 #
@@ -438,7 +438,7 @@ bk.savefig(
 )
 
 # %% [markdown]
-# Our result is ≈91.04 ± ≈0.24 GeV, within one standard deviation of ALEPH's. The scale's 0.18 GeV
+# Our result is ≈91.05 ± ≈0.24 GeV, within one standard deviation of ALEPH's. The scale's 0.18 GeV
 # is already larger than the statistical error, and more events in this fit would not reduce it.
 #
 # ALEPH had millions of decays, but its real advantage was that it did not take the mass from tracks
@@ -1034,7 +1034,7 @@ assert factors.mean() < 1 and 2.5 < unknown_place < 3.7 and 30 < predicted_place
 #
 # . . .
 #
-# But the mass is ≈90.70 ± ≈0.14 GeV.
+# But the mass is ≈90.69 ± ≈0.14 GeV.
 #
 # > **3 min.** The function is bk.fit for a likelihood of your own, and takes a term for each event.
 # > Once the check has passed, ask who would now publish. Then reveal the mass, which has hardly
@@ -1114,8 +1114,8 @@ assert factors.mean() < 1 and 2.5 < unknown_place < 3.7 and 30 < predicted_place
 # | Model | $M$ (GeV) | $\ln Z$ | Check (36 seen) |
 # |---|---|---|---|
 # | Flat background | 90.68 ± 0.14 | −1514.0 | ≈3 ± ≈7 |
-# | Sloping background | ≈90.70 ± ≈0.14 | ≈−1505.1 | ≈28 ± ≈10 |
-# | With radiation | ≈90.99 ± ≈0.14 | ≈−1501.0 | ≈32 ± ≈9 |
+# | Sloping background | ≈90.69 ± ≈0.14 | ≈−1505.1 | ≈28 ± ≈10 |
+# | With radiation | ≈91.00 ± ≈0.14 | ≈−1501.0 | ≈32 ± ≈9 |
 #
 # The background's share falls from ≈0.08 to ≈0.03: most of it was a *radiative tail*.
 #
@@ -1156,7 +1156,7 @@ assert factors.mean() < 1 and 2.5 < unknown_place < 3.7 and 30 < predicted_place
 #
 # . . .
 #
-# The wings narrow $a$ to ≈0.7 ± ≈1.2. The mass becomes ≈91.04 ± ≈0.16 GeV.
+# The wings narrow $a$ to ≈0.8 ± ≈1.2. The mass becomes ≈91.05 ± ≈0.16 GeV.
 #
 # > **3 min.** Quarks with the energy to make a heavier Z are rarer, while its muons pass the
 # > selection more easily, so we do not even assume the sign. Let the room differentiate to find the
@@ -1198,7 +1198,7 @@ assert factors.mean() < 1 and 2.5 < unknown_place < 3.7 and 30 < predicted_place
 #
 # ![](../figures/34_masses.png)
 #
-# We find ≈91.04 ± ≈0.24 GeV, within one standard deviation of ALEPH.
+# We find ≈91.05 ± ≈0.24 GeV, within one standard deviation of ALEPH.
 #
 # The scale alone contributes 0.18 GeV. More events would not reduce it.
 #

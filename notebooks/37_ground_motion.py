@@ -437,7 +437,7 @@ print(f"Median ≈{median_g:.2f} g. P(over half a g) ≈{exceedance(0.5, centre,
 print(f"In log10, the curve is known to ≈{centre.std():.2f}; the scatter is ≈{spread.mean():.2f}")
 
 # %% [markdown]
-# The median is ≈0.20 g, and yet there is a probability of ≈0.09 of more than half a $g$. The
+# The median is ≈0.21 g, and yet there is a probability of ≈0.09 of more than half a $g$. The
 # variance of the forecast has two parts. Hazard analysts call our ignorance of the curve, ≈0.05 in
 # $\log_{10}$, *epistemic uncertainty*, and the scatter about it, ≈0.28, *aleatory variability*.
 # More records of the same kind would shrink the first, which is under a twentieth of the variance.
@@ -600,7 +600,7 @@ bk.savefig(
 
 # %% [markdown]
 # The analyst who leaves out the scatter, and takes the error of the fitted curve for that of the
-# forecast, builds for ≈0.30 g, and triples the expected loss. The other two lose little, although
+# forecast, builds for ≈0.31 g, and triples the expected loss. The other two lose little, although
 # we showed one of their models to be wrong. A loss is flat near its minimum, and for a single site
 # it matters little how the scatter is divided. The division matters when several records or sites
 # are involved, as in the slope's error and in exercises 4 and 5.
@@ -1336,7 +1336,7 @@ for pairs in (np.eye(182, dtype=bool), together & ~np.eye(182, dtype=bool)):
 #
 # . . .
 #
-# The median is ≈0.20 g, and yet there is a probability of ≈0.09 of more than half a $g$.
+# The median is ≈0.21 g, and yet there is a probability of ≈0.09 of more than half a $g$.
 #
 # > **2 min.** Compare with their guesses from the first class. The forecast is nearly symmetric in
 # > the logarithm, so in acceleration it has a long upper tail. One standard deviation is nearly a
@@ -1441,7 +1441,7 @@ for pairs in (np.eye(182, dtype=bool), together & ~np.eye(182, dtype=bool)):
 # Left: the four forecasts. Right: our expected loss, with each analyst's choice marked.
 #
 # > **2 min.** The colours are the same in both panels, and the left has a logarithmic axis. Ask
-# > where the red forecast's risk ends: at ≈0.30 g. Then ask whether they would rather miss the
+# > where the red forecast's risk ends: at ≈0.31 g. Then ask whether they would rather miss the
 # > minimum on the left or on the right: the loss is steep on the weak side, and shallow on the
 # > strong.
 #
@@ -1450,9 +1450,9 @@ for pairs in (np.eye(182, dtype=bool), together & ~np.eye(182, dtype=bool)):
 # | Forecast | Strength | Expected loss (millions) |
 # |---|---|---|
 # | Full posterior | ≈0.78 g | ≈1.0 |
-# | Independent records | ≈0.75 g | ≈1.0 |
+# | Independent records | ≈0.74 g | ≈1.0 |
 # | Peak of the likelihood | ≈0.72 g | ≈1.0 |
-# | No scatter | ≈0.30 g | ≈3.2 |
+# | No scatter | ≈0.31 g | ≈2.9 |
 #
 # A loss is flat near its minimum. For a single site, it matters little how the scatter is divided.
 #
@@ -1504,5 +1504,5 @@ for pairs in (np.eye(182, dtype=bool), together & ~np.eye(182, dtype=bool)):
 # ## Summary
 #
 # > **2 min.** Return to the opening question: we build for ≈0.78 g, though the median shaking is
-# > ≈0.20 g. A full hazard analysis adds up such forecasts over every fault and magnitude, each
+# > ≈0.21 g. A full hazard analysis adds up such forecasts over every fault and magnitude, each
 # > weighted by its rate. Ask each student what plays the part of the earthquake in their own data.
