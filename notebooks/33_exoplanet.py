@@ -1427,7 +1427,7 @@ benatti_day, benatti_m_s, k2_24_given = (
 #
 # The search gave only ≈13. Its jitters, its zeros and its planet b had absorbed part of the signal.
 #
-# > **2 min.** The sampler started at the peak of the search. Its Pareto k is ≈0.5, which is under the
+# > **2 min.** The sampler started at the peak of the search. Its Pareto k is ≈0.5, under the
 # > limit of lesson 29, and the effective sample size is in the thousands. Ask what the other modes
 # > of the period would do to Z: they can only add to it.
 #
