@@ -91,3 +91,33 @@ def test_every_solution_is_counted(model):
     exact = special.logsumexp([log_mass(model, x, y, noise, priors, peak) for peak in peaks])
     fit = bk.fit(model, x, y, priors=priors, errors=noise, progress=False)
     assert fit.converged and fit.log_evidence == pytest.approx(exact, abs=0.05)
+
+
+@pytest.mark.parametrize("seed", [0, 4])
+def test_each_arm_of_a_cross_is_found_for_two_decays_that_look_like_one(seed):
+    """Either decay can be the faint one, and then be either far faster or far slower."""
+    t, noise, lifetime = np.linspace(0, 10, 40), 0.1, LU(0.03, 100)
+    y = 1 + 10 * np.exp(-t) + 5 * np.exp(-t / 1.5) + np.random.default_rng(3).normal(0, noise, 40)
+
+    def terms(first, second, level, a, b):
+        mean = level + a * np.exp(-t / first) + b * np.exp(-t / second)
+        return -0.5 * ((y - mean) / noise) ** 2 - np.log(noise * np.sqrt(2 * np.pi))
+
+    priors = {"first": lifetime, "second": lifetime, "level": stats.norm(0, 5)}
+    priors |= {"a": stats.norm(0, 20), "b": U(0, 50)}
+    fit = bk.infer(terms, priors=priors, rng=seed)
+
+    grid = lifetime.ppf((np.arange(600) + 0.5) / 600)
+    decays, logs = np.exp(-t / grid[:, None]), []
+    for decay in decays:  # The level and a join the noise, and b is integrated over its range.
+        cov = noise**2 * np.eye(40) + 5**2 + 20**2 * np.outer(decay, decay)
+        weighed = np.linalg.solve(cov, decays.T).T
+        sd = np.vecdot(weighed, decays) ** -0.5
+        b = weighed @ y * sd**2
+        inside = stats.norm.sf(0, b, sd) - stats.norm.sf(50, b, sd) + 1e-300
+        gain = (b / sd) ** 2 / 2 + np.log(inside * sd * np.sqrt(2 * np.pi) / 50)
+        logs.append(stats.multivariate_normal.logpdf(y, cov=cov) + gain)
+    exact = special.logsumexp(logs) - 2 * np.log(grid.size)
+    assert fit.converged and fit.log_evidence == pytest.approx(exact, abs=0.05)
+    share = special.softmax(logs)[:, grid < 0.15].sum()
+    assert np.mean(fit.draws["second"] < 0.15) == pytest.approx(share, abs=0.025)

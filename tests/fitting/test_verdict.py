@@ -59,7 +59,8 @@ def test_errors_a_little_too_small_are_remarked_on():
     y = x + 1.4 * np.sqrt(8) * residuals / np.linalg.norm(residuals)
     fit, wider = (bk.fit(line, x, y, priors=LINE, errors=1, scatter=each) for each in (False, True))
     said = int(fit.verdict.partition("would grow by about ")[2].partition("%")[0])
-    growth = wider.draws["slope"].std() / fit.draws["slope"].std() - 1
+    before, after = (np.ptp(bk.interval(each.draws["slope"], 0.9)) for each in (fit, wider))
+    growth = after / before - 1
     assert fit.ok and said / 100 == pytest.approx(growth, abs=0.12)
 
 

@@ -139,7 +139,7 @@ def test_faulty_log_posteriors_are_refused(function, detail):
 
 
 @pytest.mark.parametrize(
-    "change", [{"discard": 5000}, {"rng": None}, {"steps": 1e3}, {"walkers": 1}, {"ensembles": 0}]
+    "change", [{"discard": 5000}, {"rng": "1"}, {"steps": 1e3}, {"walkers": 1}, {"ensembles": 0}]
 )
 def test_bad_settings_are_refused(change):
     with refused():

@@ -6,6 +6,7 @@ A wrong guess here only wastes a climb.
 from itertools import combinations, islice, permutations
 
 import numpy as np
+import scipy
 
 from bayeskit.fitting.engine.climbing import Peaks, climb
 from bayeskit.fitting.engine.labels import same
@@ -16,7 +17,7 @@ from bayeskit.inputs import Array
 
 RANGE = np.array([-3.0, 3.0])  # In z: where a prior has enough probability to hold a peak.
 MOST_PAIRINGS = 120  # Of two components' parameters: all of them, for five besides the amplitude.
-MAIN_PEAKS = 3  # Whose relatives are sought.
+MAIN_PEAKS, NOTABLE = 3, 0.05  # Relatives are sought of so many, and of any with this probability.
 FEWEST_FOR_TWO = 4  # Parameters in two components: an amplitude and a shape for each.
 FEW_STEPS = 10  # Enough for amplitudes and widths to follow a change.
 MOST_RELATIVES = 120  # All the labellings of five components.
@@ -30,7 +31,8 @@ def find_twins(search: Search, peaks: Peaks, folded: set[int], rng: np.random.Ge
         groups += [each.amplitudes + each.members for each in search.components(best)]
     groups = [group for group in groups if folded.isdisjoint(group)]
     swaps = _swaps(target, target.theta(best), groups, rng)
-    main = peaks.z[np.argsort(-peaks.log_mass)[:MAIN_PEAKS]]
+    count = max(MAIN_PEAKS, np.count_nonzero(scipy.special.softmax(peaks.log_mass) > NOTABLE))
+    main = peaks.z[np.argsort(-peaks.log_mass)[:count]]
     sharp = [place for place in search.sharp if place not in folded]
     starts = [_labellings(target, z, swaps) for z in main]
     signed = [place for place in search.places if place not in search.linear]
