@@ -76,7 +76,8 @@ class Record:
     def sample(self, earlier: Sample | None) -> Sample:
         """Return draws from around the peaks, keeping what an earlier sample had learnt."""
         peaks, mass = self._uncovered(earlier) if earlier else (self.peaks, np.inf)
-        if earlier and 0 < mass < 1:
+        # Many low peaks can seem to outweigh a sample, which is no reason to forget what it found.
+        if earlier and mass > 0 and (mass < 1 or _none_higher(peaks, earlier)):
             share = float(np.clip(mass, *SHARES))
             mixture = earlier.proposal.joint.joined(on_peaks(self.target, peaks), share)
         else:
@@ -128,3 +129,7 @@ class Record:
         logs = sample.proposal.points(self.peaks.z, self.peaks.height).log_weight
         peaks = self.peaks.take(logs > sample.log_evidence + np.log(THINLY_COVERED))
         return peaks, float(np.exp(np.minimum(peaks.log_mass - sample.log_evidence, 0)).sum())
+
+
+def _none_higher(peaks: Peaks, sample: Sample) -> bool:
+    return bool(sample.settled and peaks.height.max() < sample.points.height.max())
