@@ -173,7 +173,7 @@ class Search:
         top, limit = peaks.height.max(), likelihood.calls + TOKEN_SWEEP * self.effort.budget
         rivals = peaks.merged(target.wraps)
         rivals = rivals.take(rivals.log_mass > rivals.log_mass.max() - RIVAL)
-        for base in rivals.z[np.argsort(-rivals.height)[1 : RUNNERS_UP + 1]]:
+        for base in rivals.z[1 : RUNNERS_UP + 1]:
             for sweep in sweeps:
                 if likelihood.calls + self.calls_for(sweep) < limit:
                     starts = self._swept(sweep, base, failures=0)[:FIRST_CLIMBS]
