@@ -690,8 +690,8 @@ haystack = bk.infer(with_needle, priors=dict.fromkeys("xyz", stats.uniform(0, 1)
 print(f"Z ≈{np.exp(haystack.log_evidence):.1f}. Converged: {haystack.converged}")
 
 # %% [markdown]
-# Nine tenths of the posterior are missing, and the verdict can say only that a peak so small might
-# be. The needle stands above its surroundings in a few billionths of the cube, and everywhere else
+# Nine tenths of the posterior are missing, and the verdict only warns that a tiny peak could escape
+# it. The needle stands above its surroundings in a few billionths of the cube, and everywhere else
 # the function is the same as if it were absent. A nested sampler would miss it too, since a mode is
 # found only if a live point falls in its basin. The defence is to know the problem. The widths of
 # the planet's peaks follow from the length of the record and the noise, and that told us how finely
